@@ -1,0 +1,63 @@
+/** The view that the address names. */
+
+export interface Place {
+  node: string;
+  id: string;
+}
+
+export type Route =
+  | { view: "home" | "new" | "settings" }
+  | { view: "login"; code: string }
+  | ({ view: "session"; terminal: boolean } & Place);
+
+function parse(hash: string): Route {
+  try {
+    const [, view, first, second, third] = hash.split("/").map(decodeURIComponent);
+    if (view === "new" || view === "settings") return { view };
+    if (view === "login" && first) return { view, code: first };
+    if (view === "s" && first && second)
+      return { view: "session", node: first, id: second, terminal: third === "terminal" };
+  } catch {
+    // A mangled address leads home.
+  }
+  return { view: "home" };
+}
+
+/** Names a session across the fleet. */
+export function keyOf({ node, id }: Place): string {
+  return `${encodeURIComponent(node)}/${encodeURIComponent(id)}`;
+}
+
+export function linkTo(place: Place, surface?: "terminal"): string {
+  return `#/s/${keyOf(place)}${surface ? `/${surface}` : ""}`;
+}
+
+class Router {
+  #hash = $state(location.hash);
+  /** The address of the page, which stays put while the form for a new session lies over it. */
+  pageHash = $state("#/");
+  readonly route = $derived(parse(this.#hash));
+  readonly page = $derived(parse(this.pageHash));
+
+  constructor() {
+    window.addEventListener("hashchange", () => this.#read());
+    this.#read();
+  }
+
+  go(hash: string): void {
+    if (hash !== location.hash) history.pushState(null, "", hash);
+    this.#read();
+  }
+
+  replace(hash: string): void {
+    history.replaceState(null, "", hash);
+    this.#read();
+  }
+
+  #read(): void {
+    this.#hash = location.hash;
+    if (!["new", "login"].includes(parse(location.hash).view)) this.pageHash = location.hash || "#/";
+  }
+}
+
+export const router = new Router();

@@ -1,0 +1,24 @@
+/** The words and signs for a session's agent and state, the same in every view. */
+import type { Agent, Reason, Session } from "../../shared/model/session.ts";
+import type { Tone } from "../ui/Mark.svelte";
+
+export const AGENT_NAMES: Record<Agent, string> = { claude: "Claude", codex: "Codex", shell: "Shell" };
+
+interface Standing {
+  label: string;
+  tone: Tone;
+}
+
+const REASONS: Record<Reason, Standing> = {
+  prompt: { label: "Asking", tone: "ask" },
+  done: { label: "Finished", tone: "new" },
+  error: { label: "Error", tone: "bad" },
+  limit: { label: "Usage limit", tone: "bad" },
+  exited: { label: "Exited", tone: "bad" },
+};
+
+export function standingOf({ status, reason }: Session): Standing {
+  if (status === "review") return REASONS[reason ?? "done"];
+  if (status === "working") return { label: "Working", tone: "busy" };
+  return reason === "exited" ? { label: "Exited", tone: "ended" } : { label: "Idle", tone: "idle" };
+}

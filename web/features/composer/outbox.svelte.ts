@@ -1,0 +1,145 @@
+/** A session's draft, and its messages until the node has taken charge of them. Both survive a reload. */
+import { messageOf } from "../../../shared/api/error.ts";
+import type { Entry } from "../../../shared/model/entry.ts";
+import { nodeApi } from "../../app/api.svelte.ts";
+import { namesUnder, recall, remember } from "../../ui/storage.ts";
+
+/** After a reload, a message older than this waits for the user instead of going out by itself. */
+const FRESH_MS = 120_000;
+/** A receipt can overtake its entry. Some commands leave no entry at all. */
+const ENTRY_WAIT_MS = 1500;
+
+export interface Message {
+  /** The node sends nothing twice for one key, so posting it again is always safe. */
+  key: string;
+  text: string;
+  at: number;
+  state: "waiting" | "posting" | "accepted" | "failed";
+  problem?: string;
+  /** Its entry is in the chat. */
+  arrived?: boolean;
+}
+
+/** CLIs change white space, and both entries and previews may be cut short. */
+export function sameMessage(text: string, echo: string): boolean {
+  const [a = "", b = ""] = [text, echo].map((each) => each.slice(0, 2000).replace(/[\s…\p{Cc}]/gu, ""));
+  const length = Math.min(a.length, b.length, 200);
+  return a === b || (length >= 40 && a.slice(0, length) === b.slice(0, length));
+}
+
+export class Outbox {
+  messages = $state<Message[]>([]);
+  /** False once the browser has refused to store the draft. */
+  stored = $state(true);
+  #draft = $state("");
+  #posting = false;
+
+  constructor(private readonly session: string) {
+    this.#draft = recall(`draft:${session}`, "");
+    this.messages = namesUnder(`message:${session}:`)
+      .flatMap((name) => recall<Message | null>(name, null) ?? [])
+      .sort((a, b) => a.at - b.at)
+      .map((message) =>
+        message.state === "failed" || Date.now() - message.at < FRESH_MS
+          ? message
+          : { ...message, state: "failed", problem: "The page closed before the hub answered." },
+      );
+  }
+
+  /** What the chat shows ahead of the transcript. */
+  get pending(): Message[] {
+    return this.messages.filter(({ state, arrived }) => state !== "failed" && !arrived);
+  }
+
+  get draft(): string {
+    return this.#draft;
+  }
+
+  set draft(text: string) {
+    this.#draft = text;
+    this.stored = remember(`draft:${this.session}`, text || undefined);
+  }
+
+  /** Puts text back into the draft, ahead of what is there. */
+  restore(text: string): void {
+    this.draft = this.draft ? `${text}\n\n${this.draft}` : text;
+  }
+
+  sendDraft(): void {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const at = Math.max(Date.now(), (this.messages.at(-1)?.at ?? 0) + 1);
+    const message: Message = { key, text: this.draft, at, state: "waiting" };
+    this.messages.push(message);
+    this.#store(message);
+    this.draft = "";
+    this.resume();
+  }
+
+  retry(message: Message): void {
+    message.state = "waiting";
+    this.resume();
+  }
+
+  discard({ key }: Message): void {
+    remember(`message:${this.session}:${key}`, undefined);
+    this.messages = this.messages.filter((message) => message.key !== key);
+  }
+
+  /** Takes entries that are new in the chat, so that no message is shown twice. */
+  notice(entries: Entry[]): void {
+    for (const { kind, text } of entries) {
+      const sent = this.pending.find(
+        (each) => kind === "user" && each.state !== "waiting" && sameMessage(each.text, text),
+      );
+      if (sent) sent.arrived = true;
+    }
+  }
+
+  /** Posts what waits, one message at a time, which keeps them in order. */
+  resume(): void {
+    const next = this.messages.find(({ state }) => state === "waiting" || state === "posting");
+    if (this.#posting || !next) return;
+    this.#posting = true;
+    void this.#post(next).finally(() => {
+      this.#posting = false;
+      this.resume();
+    });
+  }
+
+  async #post(message: Message): Promise<void> {
+    const [node = "", s = ""] = this.session.split("/").map(decodeURIComponent);
+    message.state = "posting";
+    this.#store(message);
+    try {
+      const receipt = await nodeApi(node).send({ s, text: message.text, key: message.key });
+      message.state = "accepted";
+      remember(`message:${this.session}:${message.key}`, undefined);
+      if (receipt.state === "delivered") setTimeout(() => this.discard(message), ENTRY_WAIT_MS);
+      else this.discard(message);
+    } catch (error) {
+      this.#fail(message, messageOf(error));
+      for (const later of this.messages.filter(({ state }) => state === "waiting"))
+        this.#fail(later, "The message before it failed.");
+    }
+  }
+
+  #fail(message: Message, problem: string): void {
+    Object.assign(message, { state: "failed", problem });
+    this.#store(message);
+  }
+
+  /** One item for each message, so that two tabs never overwrite each other's. */
+  #store(message: Message): void {
+    remember(`message:${this.session}:${message.key}`, message);
+  }
+}
+
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from the map itself
+const outboxes = new Map<string, Outbox>();
+
+/** It outlives the session's view, so that posting goes on when the user moves to another. */
+export function outboxOf(session: string): Outbox {
+  const outbox = outboxes.get(session) ?? new Outbox(session);
+  outboxes.set(session, outbox);
+  return outbox;
+}

@@ -1,0 +1,137 @@
+<!-- @component The form that starts a session. -->
+<script lang="ts">
+  import { messageOf } from "../../../shared/api/error.ts";
+  import type { Preset } from "../../../shared/model/launch.ts";
+  import { nodeApi } from "../../app/api.svelte.ts";
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import { linkTo, router } from "../../app/route.svelte.ts";
+  import Dialog from "../../ui/Dialog.svelte";
+  import { composing } from "../../ui/keyboard.ts";
+  import { recall, remember } from "../../ui/storage.ts";
+  import { Task } from "../../ui/task.svelte.ts";
+  import AgentOptions from "./AgentOptions.svelte";
+  import FolderPicker from "./FolderPicker.svelte";
+  import { blankOptions, type Form, launchOf } from "./form.ts";
+  import Programs from "./Programs.svelte";
+
+  /** Typing a path should not ask about each of its prefixes. */
+  const TYPING_MS = 200;
+
+  const api = nodeApi("local");
+  const task = new Task();
+  // The permission mode is never carried over: a wide one must be chosen each time.
+  const form = $state<Form>({
+    cwd: "~",
+    program: "claude",
+    command: "",
+    prompt: "",
+    ...recall<Partial<Form>>("new-session", {}),
+    name: "",
+    options: blankOptions(),
+  });
+  let presets = $state.raw<Preset[]>();
+  let askedFor = $state("");
+  let presetsProblem = $state("");
+  const preset = $derived(presets?.find(({ id }) => id === form.program));
+  const isAgent = $derived(form.program !== "command" && form.program !== "shell");
+
+  async function loadPresets(cwd: string, current: () => boolean): Promise<void> {
+    try {
+      const reply = await api.presets({ cwd });
+      if (!current()) return;
+      [presets, askedFor, presetsProblem] = [reply.presets, cwd, ""];
+    } catch (error) {
+      if (!current()) return;
+      // A folder that is not there yet says nothing about what is installed.
+      if (!presets && cwd !== "~") return loadPresets("~", current);
+      if (!presets) presetsProblem = messageOf(error);
+    }
+    if (preset?.path === null) form.program = presets?.find(({ path }) => path)?.id ?? "command";
+  }
+
+  let first = true;
+  $effect(() => {
+    const cwd = form.cwd.trim() || "~";
+    let current = true;
+    const timer = setTimeout(() => loadPresets(cwd, () => current), first ? 0 : TYPING_MS);
+    first = false;
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  });
+
+  $effect(() => {
+    const { cwd, program, command, prompt } = form;
+    remember("new-session", { cwd, program, command, prompt });
+  });
+
+  async function start(): Promise<void> {
+    const session = await api.launch(launchOf(form));
+    remember("new-session", { cwd: form.cwd, program: form.program, command: form.command });
+    fleet.expect(session);
+    if (router.route.view === "new") router.replace(linkTo(session));
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key === "Enter" && (event.metaKey || event.ctrlKey) && !composing(event)) void task.run(start);
+  }
+
+  const onclose = (): void => router.replace(router.pageHash);
+</script>
+
+<svelte:window {onkeydown} />
+
+<Dialog title="New session" large {onclose} onsubmit={() => task.run(start)}>
+  <FolderPicker {api} bind:path={form.cwd} />
+  <Programs
+    {presets}
+    bind:program={form.program}
+    onchange={() => (form.options = { ...blankOptions(), systemPrompt: form.options.systemPrompt })}
+  />
+  {#if presetsProblem}<p class="problem" role="alert">{presetsProblem}</p>{/if}
+  {#if form.program === "command"}
+    <label class="labelled">
+      Command line
+      <input
+        class="field mono"
+        bind:value={form.command}
+        required
+        placeholder="npm run dev"
+        autocapitalize="off"
+        spellcheck="false"
+      />
+    </label>
+  {/if}
+  <label class="labelled">
+    Name
+    <input
+      class="field"
+      bind:value={form.name}
+      placeholder="Optional: the folder's name"
+      autocapitalize="off"
+      spellcheck="false"
+    />
+  </label>
+  {#if isAgent}
+    <label class="labelled">
+      First prompt
+      <textarea class="field" rows="3" bind:value={form.prompt} placeholder="Optional: sent once the agent is ready"
+      ></textarea>
+    </label>
+    {#if preset}
+      <AgentOptions {preset} current={askedFor === (form.cwd.trim() || "~")} bind:options={form.options} />
+    {/if}
+  {/if}
+  {#snippet actions()}
+    {#if task.problem}<p class="problem refusal" role="alert">{task.problem}</p>{/if}
+    <button type="button" class="button" onclick={onclose}>Cancel</button>
+    <button class="button primary" disabled={task.busy}>{task.busy ? "Starting…" : "Start session"}</button>
+  {/snippet}
+</Dialog>
+
+<style>
+  .refusal {
+    flex: 1 1 280px;
+  }
+</style>

@@ -1,0 +1,139 @@
+<!-- @component The fleet's sessions, with the filter above and the navigation below. -->
+<script lang="ts">
+  import Keyboard from "@lucide/svelte/icons/keyboard";
+  import Layers from "@lucide/svelte/icons/layers";
+  import Plus from "@lucide/svelte/icons/plus";
+  import Search from "@lucide/svelte/icons/search";
+  import Settings from "@lucide/svelte/icons/settings";
+  import WifiOff from "@lucide/svelte/icons/wifi-off";
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import { shortcuts } from "../../app/keys.ts";
+  import { router } from "../../app/route.svelte.ts";
+  import Blank from "../../ui/Blank.svelte";
+  import { composing } from "../../ui/keyboard.ts";
+  import Loading from "../../ui/Loading.svelte";
+  import Logo from "../../ui/Logo.svelte";
+  import { touch } from "../../ui/screen.ts";
+  import List from "./List.svelte";
+
+  const { selected, onhelp }: { selected?: string; onhelp: () => void } = $props();
+  const inSettings = $derived(router.page.view === "settings");
+  let filter = $state("");
+  let field: HTMLInputElement;
+  let list = $state<ReturnType<typeof List>>();
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (composing(event) || event.altKey) return;
+    if (event.key === "ArrowDown") list?.step(1);
+    else if (event.key === "ArrowUp") list?.step(-1);
+    else if (event.key === "Enter") list?.step(0);
+    else if (event.key === "Escape") filter = "";
+    else return;
+    event.preventDefault();
+    if (!event.key.startsWith("Arrow")) field.blur();
+  }
+</script>
+
+<svelte:window
+  onkeydown={shortcuts({ next: () => list?.step(1), previous: () => list?.step(-1), filter: () => field.select() })}
+/>
+
+<header>
+  <Logo />
+  <a class="button" href="#/new" aria-label="New session" title="New session (n)"><Plus />New</a>
+</header>
+<label class="filter">
+  <Search />
+  <input
+    bind:this={field}
+    bind:value={filter}
+    {onkeydown}
+    type="search"
+    placeholder="Filter"
+    aria-label="Filter sessions"
+    autocapitalize="off"
+    spellcheck="false"
+  />
+  {#if !touch.current && !filter}<kbd aria-hidden="true">/</kbd>{/if}
+</label>
+
+{#if fleet.sessions?.size}
+  <List bind:this={list} sessions={fleet.sessions} {filter} {selected} />
+{:else if fleet.sessions}
+  <Blank icon={Layers} title="No sessions yet" text="Agents that run in tmux appear here by themselves.">
+    <a class="button primary" href="#/new">Start a session</a>
+  </Blank>
+{:else if "problem" in fleet.link}
+  <Blank icon={WifiOff} title="No connection" text="Your sessions will appear as soon as the hub is back." />
+{:else}
+  <Loading label="Loading sessions" />
+{/if}
+
+<nav aria-label="Pages">
+  <a class="button quiet" href="#/" aria-current={inSettings ? undefined : "page"}><Layers />Sessions</a>
+  <a class="button quiet" href="#/settings" aria-current={inSettings ? "page" : undefined}><Settings />Settings</a>
+  {#if !touch.current}
+    <button class="button icon" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onclick={onhelp}>
+      <Keyboard />
+    </button>
+  {/if}
+</nav>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    justify-content: space-between;
+    height: var(--bar);
+    padding: 0 12px 0 14px;
+  }
+  header a {
+    gap: 4px;
+    padding-left: 8px;
+  }
+  .filter {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 7px;
+    height: var(--target);
+    margin: 0 12px 2px;
+    padding: 0 5px 0 8px;
+    border-radius: var(--radius);
+    background: var(--hover);
+    color: var(--dim);
+  }
+  .filter:focus-within {
+    outline: 1.5px solid var(--ink);
+    background: var(--raised);
+  }
+  input {
+    flex: 1;
+    min-width: 0;
+    height: 100%;
+    padding: 0;
+    border: 0;
+    outline: 0;
+    background: none;
+    color: var(--ink);
+    font-size: var(--field);
+  }
+  nav {
+    display: flex;
+    gap: 2px;
+    padding: 8px;
+    border-top: 1px solid var(--line);
+  }
+  nav button {
+    margin-left: auto;
+  }
+  @media (max-width: 719px) {
+    header {
+      margin: 4px 0;
+    }
+    nav a {
+      flex: 1;
+    }
+  }
+</style>

@@ -1,0 +1,34 @@
+/** Filters the sessions and puts them in groups, in an order that no change of activity disturbs. */
+import type { Session, Status } from "../../../shared/model/session.ts";
+
+export type Item = { key: string; heading: string; status: Status; count: number } | { key: string; heading?: never };
+
+const HEADINGS: [Status, string][] = [
+  ["review", "Needs you"],
+  ["working", "Working"],
+  ["idle", "Idle"],
+];
+
+const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+/** `kept` names a session that stays under "Needs you" although it has been seen. */
+export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, kept?: string): Item[] {
+  const words = fold(filter).split(/\s+/).filter(Boolean);
+  const matches = ({ name, node, agent, folder, branch, detail }: Session): boolean => {
+    const text = fold([name, node, agent, folder, branch, detail].join(" "));
+    return words.every((word) => text.includes(word));
+  };
+  const shown = [...sessions]
+    .filter(([, session]) => words.length === 0 || matches(session))
+    .sort(([keyA, a], [keyB, b]) => compare(a.kind, b.kind) || compare(a.name, b.name) || compare(keyA, keyB));
+  return HEADINGS.flatMap(([status, heading]): Item[] => {
+    const members = shown.filter(([key, session]) => (key === kept ? "review" : session.status) === status);
+    if (members.length === 0) return [];
+    const count = members.filter(([, session]) => session.status === status).length;
+    return [{ key: status, heading, status, count }, ...members.map(([key]) => ({ key }))];
+  });
+}

@@ -1,0 +1,44 @@
+<!-- @component The session that the address names, or why it is not there. -->
+<script lang="ts">
+  import CircleOff from "@lucide/svelte/icons/circle-off";
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import { keyOf } from "../../app/route.svelte.ts";
+  import Blank from "../../ui/Blank.svelte";
+  import Copy from "../../ui/Copy.svelte";
+  import Loading from "../../ui/Loading.svelte";
+  import { outboxOf } from "../composer/outbox.svelte.ts";
+  import SessionView from "./SessionView.svelte";
+
+  const { key }: { key: string } = $props();
+  const session = $derived(fleet.sessions?.get(key));
+  const outbox = $derived(outboxOf(key));
+</script>
+
+<!-- A list of one: a view that is on its way out still sees its own session, never the next one or none. -->
+{#each session ? [session] : [] as shown (keyOf(shown))}
+  <SessionView session={shown} />
+{:else}
+  {#if fleet.sessions}
+    {const unsent = $derived([...outbox.messages.map(({ text }) => text), outbox.draft].join("\n\n").trim())}
+    <Blank icon={CircleOff} title="This session has ended" text="Its pane is no longer in tmux.">
+      {#if unsent}
+        <div class="unsent"><span class="line">Not sent: {unsent}</span><Copy text={unsent} /></div>
+      {/if}
+      <a class="button" href="#/">All sessions</a>
+    </Blank>
+  {:else}
+    <Loading label="Loading the session" />
+  {/if}
+{/each}
+
+<style>
+  .unsent {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    max-width: min(420px, 85vw);
+    padding: 4px 4px 4px 12px;
+    border-radius: var(--radius);
+    background: var(--inset);
+  }
+</style>

@@ -1,0 +1,2 @@
+/** Svelte's defaults. svelte-check and editors look for this file. */
+export default {};

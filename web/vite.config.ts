@@ -1,0 +1,22 @@
+/** Builds the dashboard into dist/web. */
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { defineConfig } from "vite";
+import { ROUTES_MODULE, ROUTES_SOURCE } from "../scripts/inline-routes.ts";
+
+export default defineConfig({
+  root: import.meta.dirname,
+  base: "./",
+  plugins: [
+    { name: "inline-routes", enforce: "pre", load: (id) => (ROUTES_MODULE.test(id) ? ROUTES_SOURCE : null) },
+    svelte(),
+  ],
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    // The large chunks are xterm and the grammars, which load on demand.
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+  },
+});
