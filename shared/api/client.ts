@@ -6,7 +6,7 @@ import { type Operations, type Output, type Route, underNode } from "./operation
 /** Makes one request. `path` starts with a slash; a reply's `body` is its text. */
 export type Transport = (method: string, path: string, body?: string) => Promise<{ status: number; body: string }>;
 
-type Call<Input, Result> = Partial<Input> extends Input ? (input?: Input) => Result : (input: Input) => Result;
+type Call<Input, Result> = Record<never, never> extends Input ? (input?: Input) => Result : (input: Input) => Result;
 
 /** An image is fetched by its URL: see `urlOf`. */
 export type Client<T extends Operations> = {

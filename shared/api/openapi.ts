@@ -16,7 +16,8 @@ function describe(id: string, operation: Operation): object {
   const { properties = {}, required = [] } = schemaOf(operation.input, "input");
   const inPath = (name: string): boolean => operation.path.includes(`{${name}}`);
   const inBody = (name: string): boolean => operation.method === "POST" && !inPath(name);
-  const fields = Object.entries(properties);
+  const pathFields = [...operation.path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => [name, { type: "string" }]);
+  const fields = Object.entries({ ...(Object.fromEntries(pathFields) as object), ...properties });
   const body = {
     type: "object",
     properties: Object.fromEntries(fields.filter(([name]) => inBody(name))),
@@ -33,7 +34,7 @@ function describe(id: string, operation: Operation): object {
       .map(([name, schema]) => ({
         name,
         in: inPath(name) ? "path" : "query",
-        required: required.includes(name),
+        required: inPath(name) || required.includes(name),
         schema,
       })),
     ...(operation.method === "POST" && { requestBody: { content: json(body) } }),

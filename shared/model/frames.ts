@@ -22,8 +22,7 @@ export type OutboxFrame = z.infer<typeof OutboxFrame>;
 
 /** The chat socket. A `page` replaces all that came before. An `update` adds, replaces and removes entries by id. */
 export type ChatFrame =
-  | { type: "page"; page: ChatPage }
-  | { type: "update"; entries: Entry[]; removed: string[]; info: ChatInfo };
+  { type: "page"; page: ChatPage } | { type: "update"; entries: Entry[]; removed: string[]; info: ChatInfo };
 
 export const Cells = z.coerce.number<number>().int().min(2).max(MAX_TERMINAL_CELLS);
 

@@ -1,0 +1,94 @@
+/** What tmuster needs from each CLI. Only `agents/<cli>` knows how one behaves. */
+import type { Launch, Preset } from "../../shared/model/launch.ts";
+import type { Agent, Candidate, Session } from "../../shared/model/session.ts";
+import type { Environment } from "../../shared/server/programs.ts";
+import type { Process } from "../processes/process.ts";
+import type { PaneView } from "../tmux/panes.ts";
+import type { Fact } from "./fact.ts";
+import type { Json } from "./json.ts";
+
+export type Screen =
+  /** The input box, empty. The only screen that takes a message. */
+  | { kind: "ready"; busy: boolean }
+  /** The input box with text in it. `pieces` is what shows of it, around the CLI's placeholders. */
+  | { kind: "draft"; busy: boolean; pieces: string[] }
+  | { kind: "dialog"; question: string | undefined }
+  | { kind: "unknown" };
+
+/** The CLI's own word on what it is doing. */
+export interface Signal {
+  state: "busy" | "idle" | "waiting";
+  since?: number;
+}
+
+export type Conversation = NonNullable<Session["conversation"]> & {
+  /** Absent until the CLI writes the transcript, which is at the first prompt. */
+  path?: string;
+};
+
+/** The user's choice among candidates. It holds while the pane's `label` stays the same. */
+export interface Pick {
+  id: string;
+  label: string;
+}
+
+export interface Evidence {
+  /** The agent's processes, launchers first. */
+  processes: Process[];
+  /** The agent's environment. */
+  env: Environment;
+  cwd: string;
+  view: PaneView;
+  previous: Conversation | undefined;
+  pick: Pick | undefined;
+  openFiles(pid: number): Promise<string[]>;
+  /** The last prompts and reply of a transcript. */
+  recall(path: string): Promise<{ prompts: string[]; reply: string | undefined }>;
+}
+
+export interface Binding {
+  conversation?: Conversation;
+  candidates?: Candidate[];
+  /** What the pane calls its conversation. */
+  label?: string;
+  signal?: Signal;
+  /** A file whose change means that all this should be worked out again. */
+  watch?: string;
+}
+
+/** The part of a file that belongs to a conversation. */
+export interface Segment {
+  path: string;
+  /** Default: the file's end, wherever that is when it is read. */
+  end?: number;
+}
+
+export type LaunchOptions = Omit<Launch, "name" | "cwd" | "preset" | "command" | "prompt">;
+
+export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
+  id: Exclude<Agent, "shell">;
+  program: string;
+  /** Variables that the CLI sets for its children. A CLI that inherits them takes itself for a child. */
+  markers: RegExp;
+
+  /** Whether this is the interactive CLI. `program` is the script if an interpreter runs it. */
+  recognises(program: string, args: string[]): boolean;
+  launchArguments(options: LaunchOptions): string[];
+  modeInForce(cwd: string, env: Environment): NonNullable<Preset["modeInForce"]>;
+  bind(evidence: Evidence): Promise<Binding>;
+
+  /** Pure. */
+  readScreen(view: PaneView): Screen;
+  /** Splits text into pastes that the CLI takes as typed. Pure. */
+  asTyped(text: string): string[];
+  /** Whether the CLI runs this itself, and so may never record it. Pure. */
+  isCommand(text: string): boolean;
+
+  /** Whether this CLI wrote the record. Pure. */
+  wrote(record: Json): boolean;
+  /** `path` is the file that the record is from. Pure. */
+  decode(record: Json, path: string): Fact[];
+  /** The earlier files that a transcript continues, oldest first. */
+  ancestors(path: string): Promise<Segment[]>;
+  subagentPath(path: string, id: string): Promise<string | undefined>;
+}

@@ -1,0 +1,54 @@
+/** Claude Code. */
+import { basename, join } from "node:path";
+import type { Adapter } from "../adapter.ts";
+import { isSlashOrBang, splitImagePaths } from "../typing.ts";
+import { bind } from "./bind.ts";
+import { decode } from "./decode.ts";
+import { readScreen } from "./screen.ts";
+import { MODES, modeInForce } from "./settings.ts";
+
+const NOT_INTERACTIVE =
+  /^(auth|config|daemon|doctor|install|mcp|plugins?|setup-token|update|upgrade|bg-pty-host|remote-control)$/;
+const NOT_INTERACTIVE_FLAG = /^(-p|--print|-v|--version|-h|--help)$/;
+
+/** Claude marks a paste of 4 lines or about 800 characters as not the user's own words. Smaller ones count as typed. */
+const SMALL_PASTE = /[^\n]{1,300}(?:\n[^\n]{0,100})?|\n[^\n]{0,300}/gu;
+
+const flag = (name: string, value: string | undefined): string[] => (value ? [`${name}=${value}`] : []);
+
+export const claude: Adapter = {
+  id: "claude",
+  label: "Claude Code",
+  program: "claude",
+  markers:
+    /^(CLAUDECODE|CLAUDE_PID|CLAUDE_EFFORT|CLAUDE_JOB_DIR|AI_AGENT|CLAUDE_CODE_(CHILD_SESSION|ENTRYPOINT|EXECPATH|SSE_PORT|SESSION_\w+|MESSAGING_\w+))$/,
+  models: ["opus", "sonnet", "haiku"],
+  efforts: ["low", "medium", "high", "xhigh", "max"],
+  modes: MODES,
+
+  recognises: (program, args) =>
+    (/^claude(\.exe)?$/.test(basename(program)) ||
+      /\/(claude\/versions\/[\d.]+|claude-code\/cli\.js)$/.test(program)) &&
+    !NOT_INTERACTIVE.test(args[0] ?? "") &&
+    !args.some((arg) => NOT_INTERACTIVE_FLAG.test(arg)),
+  launchArguments: (options) => [
+    ...flag("--resume", options.resume),
+    ...flag("--model", options.model),
+    ...flag("--effort", options.effort),
+    ...flag("--permission-mode", options.mode),
+    ...flag("--append-system-prompt", options.systemPrompt),
+  ],
+  modeInForce,
+  bind,
+
+  readScreen,
+  asTyped: (text) => splitImagePaths(text).flatMap((part) => part.match(SMALL_PASTE) ?? []),
+  // A leading space disarms `!`, but not a slash command.
+  isCommand: (text) => isSlashOrBang(text.replace(/^\s+(?=\/)/, "")),
+
+  wrote: (record) => typeof record.sessionId === "string" && typeof record.type === "string",
+  decode,
+  // A fork copies its history.
+  ancestors: async () => [],
+  subagentPath: async (path, id) => join(path.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.jsonl`),
+};

@@ -1,0 +1,35 @@
+/** Reads Codex's screen. The cursor shows only in a text field, and the input box's prompt is at the left edge. */
+import type { PaneView } from "../../tmux/panes.ts";
+import type { Screen } from "../adapter.ts";
+import { dialogOrUnknown, readRows } from "../screen.ts";
+
+const PROMPT = /^[›»!]( |$)/;
+const RULE = /^─/;
+const PLACEHOLDER = /\[(?:Pasted Content|Image) [^\]]*\](?: #\d+)?/;
+/** Status lines and the notice of queued input lie between the running turn's line and the box. */
+const BUSY_ROWS = 8;
+
+export function readScreen({ lines, cursor }: PaneView): Screen {
+  const rows = readRows(lines);
+  const start = rows.findLastIndex(({ text }, y) => y <= cursor.y && text !== "" && !text.startsWith("  "));
+  const first = rows[start];
+  if (!cursor.visible || !first || !PROMPT.test(first.text)) return dialogOrUnknown(rows);
+
+  // Older versions draw no rules; their box ends at an empty row.
+  const ruled =
+    rows.slice(0, start).some(({ text }) => RULE.test(text)) && rows.slice(start).some(({ text }) => RULE.test(text));
+  const stop = rows.findIndex(({ text }, y) => y > cursor.y && (ruled ? RULE.test(text) : text === ""));
+  const end = stop < 0 ? rows.length : stop;
+  const box = rows.slice(start, end);
+  const footer = dialogOrUnknown(rows.slice(end));
+  if (footer.kind === "dialog") return footer;
+
+  const around = [
+    ...rows.slice(Math.max(0, start - BUSY_ROWS), start).filter(({ text }) => /^[•◦] \w.* \(\d/.test(text)),
+    ...rows.slice(end),
+  ];
+  const busy = around.some(({ text }) => text.includes("esc to interrupt"));
+  const text = box.map(({ bright }) => bright.slice(2)).join(" ");
+  const empty = !first.text.startsWith("!") && cursor.y === start && cursor.x === 2 && text.trim() === "";
+  return empty ? { kind: "ready", busy } : { kind: "draft", busy, pieces: text.split(PLACEHOLDER) };
+}

@@ -1,0 +1,180 @@
+/** The one launch: new sessions, and exited ones started again. */
+import { basename } from "node:path";
+import { ApiError } from "../../shared/api/error.ts";
+import { type Launch, Name, type Preset } from "../../shared/model/launch.ts";
+import { NAME_CHARS } from "../../shared/model/limits.ts";
+import type { Agent } from "../../shared/model/session.ts";
+import type { Environment } from "../../shared/server/programs.ts";
+import type { Adapter, LaunchOptions } from "../agents/adapter.ts";
+import { adapterOf, adapters, recognise } from "../agents/index.ts";
+import { refuseTakenName } from "../sessions/actions.ts";
+import { withTilde } from "../sessions/describe.ts";
+import type { Records, SessionRecord } from "../sessions/records.ts";
+import type { Registry } from "../sessions/registry.ts";
+import type { PaneWatch } from "../sessions/watch.ts";
+import { openPane, renameSession, restartPane, serverVariables, type Start, tmuxNameFor } from "../tmux/lifecycle.ts";
+import type { Tmux } from "../tmux/tmux.ts";
+import { isWithheld, Programs, shellOf } from "./environment.ts";
+import type { FolderStore } from "./folders.ts";
+
+type Request = Omit<Launch, "prompt">;
+
+const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
+
+function checkOptions(adapter: Adapter | undefined, options: LaunchOptions): void {
+  const [given] = Object.entries(options).find(([, value]) => value) ?? [];
+  if (!adapter && given) throw invalid(`${given} needs an agent's preset; it means nothing to a shell or a command.`);
+  const modes = adapter?.modes.map(({ id }) => id) ?? [];
+  if (options.mode && !modes.includes(options.mode)) {
+    throw invalid(`${adapter?.label} has no permission mode ${options.mode}. It has: ${modes.join(", ")}.`);
+  }
+}
+
+export class Launcher {
+  readonly #programs: Programs;
+  /** One at a time, so that two launches cannot take one name. */
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly tmux: Tmux,
+    private readonly registry: Registry,
+    private readonly records: Records,
+    private readonly folders: FolderStore,
+  ) {
+    this.#programs = new Programs(tmux.env);
+  }
+
+  async presets(typedCwd: string): Promise<Preset[]> {
+    const { env } = this.tmux;
+    const cwd = await this.folders.resolve(typedCwd);
+    const agents = adapters.map(async (adapter): Promise<Preset> => {
+      const { id, label, models, efforts, modes } = adapter;
+      const mode = adapter.modeInForce(cwd, env);
+      const path = (await this.#programs.find(adapter.program))?.program ?? null;
+      return {
+        id,
+        label,
+        path,
+        models,
+        efforts,
+        modes,
+        modeInForce: { ...mode, source: withTilde(mode.source, env.HOME ?? "/") },
+      };
+    });
+    return [
+      ...(await Promise.all(agents)),
+      { id: "shell", label: "Shell", path: shellOf(env), models: [], efforts: [], modes: [] },
+    ];
+  }
+
+  launch(request: Request): Promise<PaneWatch> {
+    const launched = this.#turn.then(() => this.#launch(request));
+    this.#turn = launched.catch(() => undefined);
+    return launched;
+  }
+
+  /** A live pane has the user's shell in it, which is neither killed nor typed into. */
+  async resume(watch: PaneWatch): Promise<PaneWatch> {
+    await this.#refuseUnlessExited(watch);
+    const { agent, cwd, record } = watch;
+    if (agent === "shell")
+      throw new ApiError(409, "no_agent", "This session ran a command, not an agent. Turn it into a shell.");
+    const options = { ...record.options, resume: record.conversation?.path && record.conversation.id };
+    if (watch.pane.dead) return this.#restart(watch, agent, options);
+    const resumed = await this.launch({ cwd, preset: agent, ...options });
+    await this.toShell(watch);
+    return resumed;
+  }
+
+  async toShell(watch: PaneWatch): Promise<PaneWatch> {
+    await this.#refuseUnlessExited(watch);
+    if (watch.pane.dead) await this.#restart(watch, "shell", {});
+    // Without a name of its own it would no longer be a session, next to another agent's pane.
+    const name = { given: this.registry.session(watch).name, tmuxName: watch.pane.sessionName };
+    watch.remember({ agent: undefined, conversation: undefined, exitedAt: undefined, options: undefined, name });
+    await watch.look();
+    return watch;
+  }
+
+  async #refuseUnlessExited(watch: PaneWatch): Promise<void> {
+    await watch.look();
+    if (!watch.record.exitedAt) throw new ApiError(409, "not_exited", "This session has not exited.");
+  }
+
+  async #restart(watch: PaneWatch, agent: Agent, options: LaunchOptions): Promise<PaneWatch> {
+    const start = await this.#plan(await this.folders.resolve(watch.cwd || "~"), agent, options);
+    await restartPane(this.tmux, watch.pane.id, start);
+    watch.remember({ launchedAt: Date.now(), exitedAt: undefined });
+    await this.registry.refresh();
+    await watch.look();
+    return watch;
+  }
+
+  async #launch({ name: typedName, cwd: typedCwd, preset, command, ...options }: Request): Promise<PaneWatch> {
+    const { tmux, registry } = this;
+    if (!preset === !command) throw invalid("Give either a preset (claude, codex or shell) or a command.");
+    checkOptions(preset && adapterOf(preset), options);
+    const cwd = await this.folders.resolve(typedCwd);
+    const start = await this.#plan(cwd, preset ?? "shell", options, command);
+    await registry.refresh();
+    const name = typedName ?? this.#freeName(cwd);
+    refuseTakenName(registry, name);
+
+    const tmuxName = tmuxNameFor(name, registry.tmuxNames());
+    const { paneId, server } = await openPane(tmux, start);
+    const id = registry.idOf(server, paneId);
+    // A first prompt must wait for the agent that a command line starts, not go to the shell before it.
+    const agent = preset ?? recognise(command?.replace(/^(\w+=\S*\s+|exec\s+|env\s+)*/, "").split(/\s+/) ?? [])?.id;
+    const record: SessionRecord = {
+      origin: "created",
+      name: { given: name, tmuxName },
+      agent,
+      cwd,
+      options,
+      launchedAt: Date.now(),
+    };
+    registry.expected.add(id);
+    try {
+      this.records.update(id, record);
+      await renameSession(tmux, paneId, tmuxName);
+      this.folders.noteUse(cwd);
+      return await registry.find(id);
+    } finally {
+      registry.expected.delete(id);
+    }
+  }
+
+  #freeName(cwd: string): string {
+    const stem = Name.safeParse(basename(cwd).slice(0, NAME_CHARS - 4)).data ?? "session";
+    const taken = new Set(this.registry.list().map(({ name }) => name));
+    let name = stem;
+    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+    return name;
+  }
+
+  async #plan(cwd: string, agent: Agent, options: LaunchOptions, command?: string): Promise<Start> {
+    let env: Environment = this.tmux.env;
+    let argv = command ? [shellOf(env), "-c", command] : [shellOf(env), "-l"];
+    const adapter = adapterOf(agent);
+    if (adapter) {
+      const found = await this.#programs.find(adapter.program);
+      if (!found) {
+        throw new ApiError(
+          409,
+          "not_installed",
+          `${adapter.label} is not installed: no ${adapter.program} is on the node's PATH or your login shell's.`,
+        );
+      }
+      argv = [found.program, ...adapter.launchArguments(options)];
+      env = { ...env, PATH: found.path };
+    }
+    // The user's own server may have been started from inside an agent, and hands that on to every pane.
+    const unset = (await serverVariables(this.tmux)).filter(isWithheld).flatMap((name) => ["-u", name]);
+    return {
+      cwd,
+      env,
+      argv: unset.length || argv.length === 1 ? ["env", ...unset, ...argv] : argv,
+      remain: !!(adapter ?? command),
+    };
+  }
+}

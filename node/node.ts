@@ -1,0 +1,122 @@
+/** Wires a node together. */
+import { ApiError } from "../shared/api/error.ts";
+import type { NodeApi } from "../shared/api/node.ts";
+import type { Session } from "../shared/model/session.ts";
+import type { Log } from "../shared/server/log.ts";
+import type { Environment } from "../shared/server/programs.ts";
+import { launchEnvironment } from "./launch/environment.ts";
+import { FolderStore } from "./launch/folders.ts";
+import { Launcher } from "./launch/launcher.ts";
+import { Outbox } from "./outbox/outbox.ts";
+import { procfs } from "./processes/procfs.ts";
+import { psProcesses } from "./processes/ps.ts";
+import { Courier, describeSends } from "./sends/courier.ts";
+import { receiptOf, SendStore } from "./sends/store.ts";
+import { interrupt, markSeen, pick, rename, stop } from "./sessions/actions.ts";
+import { followChat, readChat, transcriptOf } from "./sessions/chat.ts";
+import { Records } from "./sessions/records.ts";
+import { Registry } from "./sessions/registry.ts";
+import type { PaneWatch } from "./sessions/watch.ts";
+import { openState } from "./state.ts";
+import { Terminals } from "./terminal/terminals.ts";
+import { readPane } from "./tmux/panes.ts";
+import { findTmux } from "./tmux/program.ts";
+import { Tmux } from "./tmux/tmux.ts";
+import { readDetail, readImage } from "./transcripts/detail.ts";
+
+export interface NodeSettings {
+  stateFolder: string;
+  tmuxSocket: string | undefined;
+  env: Environment;
+}
+
+export async function startNode(settings: NodeSettings, log: Log): Promise<NodeApi & { close(): void }> {
+  const env = launchEnvironment(settings.env);
+  const tmux = new Tmux(await findTmux(settings.env, settings.tmuxSocket), env, log);
+  const { db, nodeId } = openState(settings.stateFolder);
+  const processes = process.platform === "linux" ? procfs : psProcesses(env);
+  const records = new Records(db);
+  const sends = new SendStore(db);
+  const outbox = new Outbox(db, nodeId);
+  const folders = new FolderStore(db, env.HOME ?? "/");
+  const registry = new Registry(nodeId, { tmux, processes, records, env, log }, (id) => describeSends(sends, id));
+  const courier = new Courier(tmux, sends, registry, log);
+  const launcher = new Launcher(tmux, registry, records, folders);
+  const refresh = (): void =>
+    void registry.refresh().catch((err: unknown) => {
+      if (!(err instanceof ApiError)) log.error({ err }, "cannot list the panes");
+    });
+  const terminals = new Terminals(tmux, refresh);
+  registry.on("changes", (changes) => outbox.add(changes));
+  tmux.on("change", refresh);
+  await tmux.join();
+  await registry.refresh();
+
+  /** Resolves the target, acts on it, and describes it, or the session that the act gives in its place. */
+  const acting =
+    <Input extends { s: string }>(act: (watch: PaneWatch, input: Input) => void | Promise<PaneWatch | void>) =>
+    async (input: Input): Promise<Session> => {
+      const watch = await registry.find(input.s);
+      return registry.session((await act(watch, input)) ?? watch);
+    };
+  const listFolders: NodeApi["operations"]["folders"] = ({ path }) =>
+    folders.list(
+      path,
+      registry.list().flatMap(({ agent, cwd }) => (agent === "shell" ? [] : cwd)),
+    );
+
+  return {
+    operations: {
+      listSessions: () => ({ sessions: registry.list() }),
+      getSession: acting((watch) => watch.look()),
+      async launch({ prompt, ...request }) {
+        const watch = await launcher.launch(request);
+        if (prompt?.trim()) courier.keep(watch, prompt);
+        return registry.session(watch);
+      },
+      adopt: ({ name }) => acting((watch) => watch.remember({ origin: watch.record.origin ?? "adopted" }))({ s: name }),
+      rename: acting((watch, { name }) => rename(tmux, registry, watch, name)),
+      interrupt: acting((watch) => interrupt(tmux, watch)),
+      resume: acting((watch) => launcher.resume(watch)),
+      toShell: acting((watch) => launcher.toShell(watch)),
+      seen: acting((watch, { mark }) => markSeen(watch, mark)),
+      pick: acting((watch, { conversation }) => pick(watch, conversation)),
+      async stop({ s }) {
+        await stop(tmux, registry, await registry.find(s));
+        return {};
+      },
+      send: async ({ s, text, ...options }) => courier.send(await registry.find(s), text, options),
+      async getSend({ s, id }) {
+        const send = courier.get(await registry.find(s), id);
+        return { ...receiptOf(send), text: send.text ?? undefined };
+      },
+      async dropSend({ s, id }) {
+        courier.drop(await registry.find(s), id);
+        return {};
+      },
+      output: async ({ s, lines, colour }) => ({
+        output: await readPane(tmux, (await registry.find(s)).pane.id, lines, colour),
+      }),
+      chat: async ({ s, ...query }) => readChat(tmux, await registry.find(s), query),
+      entry: async ({ s, id, subagent }) => readDetail(await transcriptOf(await registry.find(s), subagent), id),
+      image: async ({ s, id, subagent, index }) =>
+        readImage(await transcriptOf(await registry.find(s), subagent), id, index),
+      presets: async ({ cwd }) => ({ presets: await launcher.presets(cwd) }),
+      folders: listFolders,
+      async makeFolder(input) {
+        await folders.make(input.path);
+        return listFolders(input);
+      },
+    },
+    sockets: {
+      terminal: async ({ s, ...options }) => terminals.open(await registry.find(s), options),
+      chat: async ({ s, limit }) => followChat(tmux, await registry.find(s), limit, log),
+      outbox: ({ after }) => outbox.read(after, () => registry.list()),
+    },
+    close() {
+      registry.close();
+      tmux.stop();
+      db.close();
+    },
+  };
+}

@@ -1,0 +1,204 @@
+/** The one send: a queue for each session, worked off in order, one message at a time. */
+import { EventEmitter, once } from "node:events";
+import { ApiError, messageOf } from "../../shared/api/error.ts";
+import { QUEUED_SENDS } from "../../shared/model/limits.ts";
+import type { Receipt, Session } from "../../shared/model/session.ts";
+import type { Log } from "../../shared/server/log.ts";
+import { isSystem, oneLine } from "../sessions/describe.ts";
+import type { Registry } from "../sessions/registry.ts";
+import type { PaneWatch } from "../sessions/watch.ts";
+import type { Tmux } from "../tmux/tmux.ts";
+import { digestOf } from "../transcripts/tail.ts";
+import { type Delivery, deliverToAgent, deliverToShell, type Outcome } from "./deliver.ts";
+import { type Gate, gate } from "./gate.ts";
+import { refuseLongLine } from "./line-mode.ts";
+import { type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
+import { clean } from "./text.ts";
+
+/** A caller waits this long for a final receipt. After that it gets the one that stands. */
+const REPLY_MS = 20_000;
+
+function gateOf(watch: PaneWatch, meantFor = watch.agent): Gate {
+  const { process, screen, binding } = watch.sight;
+  const exited = watch.record.exitedAt !== undefined || watch.pane.dead;
+  const pane = {
+    system: isSystem(watch),
+    exited,
+    agent: watch.agent,
+    foreground: process?.foreground,
+    screen,
+    signal: binding.signal,
+  };
+  return gate(pane, meantFor);
+}
+
+export function describeSends(store: SendStore, session: string): Session["sends"] {
+  return store.pending(session).map((send) => ({ ...receiptOf(send), preview: oneLine(send.start) }));
+}
+
+export class Courier {
+  readonly #working = new Set<PaneWatch>();
+  /** Emits a session's id when one of its sends changes. */
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+
+  constructor(
+    private readonly tmux: Tmux,
+    private readonly store: SendStore,
+    private readonly registry: Registry,
+    private readonly log: Log,
+  ) {
+    registry.on("opened", (watch) => {
+      watch.on("looked", () => this.#work(watch)).on("closed", () => this.#changes.emit(watch.id));
+    });
+    registry.on("listed", (ids) => {
+      for (const send of store
+        .sessions()
+        .filter((id) => !ids.has(id))
+        .flatMap((id) => store.pending(id))) {
+        if (send.state === "queued") store.set(send, "refused", "The session ended.");
+        if (send.state !== "sending") store.dismiss(send);
+      }
+    });
+  }
+
+  /** Queues a message, and waits until it is delivered, held or in doubt. */
+  async send(watch: PaneWatch, text: string, options: { key?: string; pasted?: boolean } = {}): Promise<Receipt> {
+    const id = await this.#admit(watch, text, options);
+    const timeout = AbortSignal.timeout(REPLY_MS);
+    for (;;) {
+      const receipt = receiptOf(this.get(watch, id));
+      if (receipt.state === "refused") throw new ApiError(409, "refused", receipt.reason ?? "It was refused.");
+      if (receipt.state !== "queued" || receipt.reason || timeout.aborted) return receipt;
+      await once(this.#changes, watch.id, { signal: timeout }).catch(() => undefined);
+    }
+  }
+
+  /** Queues a first prompt. If the launch has failed, it is listed as refused, with its text. */
+  keep(watch: PaneWatch, prompt: string): void {
+    const text = clean(prompt);
+    this.store.add({ session: watch.id, agent: watch.agent, text, digest: digestOf(text), pasted: 0 }, undefined);
+    watch.stir();
+  }
+
+  /** Resolves with the send's id, once it is on disk. */
+  async #admit(
+    watch: PaneWatch,
+    typed: string,
+    { key, pasted = false }: { key?: string; pasted?: boolean },
+  ): Promise<string> {
+    const { agent } = watch;
+    const cleaned = clean(typed);
+    if (cleaned.trim() === "") throw new ApiError(400, "empty", "The message is empty.");
+    if (pasted && watch.adapter?.isCommand(cleaned)) {
+      throw new ApiError(
+        400,
+        "pasted_command",
+        `${watch.adapter.label} would run that as a command, which pasted text may not be.`,
+      );
+    }
+    if (agent === "shell") await refuseLongLine(watch.pane.tty, cleaned, this.tmux.env);
+    await watch.look();
+
+    const digest = digestOf(cleaned);
+    const earlier = key === undefined ? undefined : this.store.byKey(watch.id, key);
+    if (earlier && earlier.digest !== digest)
+      throw new ApiError(409, "key_reused", "That key was used for another message.");
+    if (earlier) return earlier.id;
+    // An agent that has just started in a shell's pane takes over; one that has just died gives way to nothing.
+    const meantFor = agent === "shell" ? watch.agent : agent;
+    const verdict = gateOf(watch, meantFor);
+    if (verdict.kind === "refuse") throw new ApiError(409, verdict.code, verdict.reason);
+    if (this.store.pending(watch.id).length >= QUEUED_SENDS) {
+      throw new ApiError(
+        429,
+        "queue_full",
+        `This session already holds ${QUEUED_SENDS} undelivered messages. Drop some first.`,
+      );
+    }
+    const id = this.store.add(
+      { session: watch.id, agent: meantFor, text: cleaned, digest, pasted: Number(pasted) },
+      key,
+    );
+    this.registry.touch(watch);
+    this.#work(watch);
+    return id;
+  }
+
+  get(watch: PaneWatch, id: string): Send {
+    const send = this.store.get(id);
+    if (send?.session !== watch.id) throw new ApiError(404, "no_send", "This session has no such message.");
+    return send;
+  }
+
+  drop(watch: PaneWatch, id: string): void {
+    const send = this.get(watch, id);
+    if (send.state === "sending" || send.state === "delivered") {
+      throw new ApiError(409, "too_late", "That message has already been typed into the pane.");
+    }
+    if (send.state === "queued") this.#set(watch, send, { state: "refused", reason: "It was cancelled." });
+    this.store.dismiss(send);
+    this.registry.touch(watch);
+  }
+
+  #set(
+    watch: PaneWatch,
+    send: Omit<Send, "text">,
+    { state, reason }: Outcome | { state: "sending"; reason?: string },
+    sentAt?: number,
+  ): void {
+    this.store.set(send, state, reason, sentAt);
+    this.registry.touch(watch);
+    this.#changes.emit(watch.id);
+  }
+
+  #heard(watch: PaneWatch, send: Pending, sentAt = send.sentAt ?? Infinity): boolean {
+    const times = watch.sight.tail?.heard.filter(({ digest, at }) => digest === send.digest && at >= sentAt) ?? [];
+    return times.length > 0 && times.some(({ at }) => at < this.store.nextTwinAt(send));
+  }
+
+  /** Runs right after a look, so that the gate sees the pane as it is. */
+  #work(watch: PaneWatch): void {
+    const pending = this.store.pending(watch.id);
+    for (const send of pending) {
+      if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(watch, send, { state: "delivered" });
+    }
+    for (const send of pending.filter(({ state }) => state === "queued")) {
+      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send.agent);
+      if (verdict.kind === "refuse") this.#set(watch, send, { state: "refused", reason: verdict.reason });
+      else if (verdict.kind === "open") void this.#deliver(watch, send);
+      else if (verdict.reason !== (send.reason ?? ""))
+        this.#set(watch, send, { state: "queued", reason: verdict.reason });
+    }
+  }
+
+  /** Behind a message that is under way. Only if that one has paused is there a reason to give. */
+  #behind(pending: Pending[]): Gate {
+    return { kind: "hold", reason: pending.find(({ state }) => state === "sending")?.reason ?? "" };
+  }
+
+  async #deliver(watch: PaneWatch, send: Pending): Promise<void> {
+    this.#working.add(watch);
+    const sentAt = Date.now();
+    try {
+      const delivery: Delivery = {
+        tmux: this.tmux,
+        watch,
+        text: this.get(watch, send.id).text ?? "",
+        pasted: send.pasted === 1,
+        heard: () => this.#heard(watch, send, sentAt),
+        paused: (reason) => this.#set(watch, send, { state: "sending", reason }),
+      };
+      this.#set(watch, send, { state: "sending" }, sentAt);
+      const { adapter } = watch;
+      const outcome = await (adapter ? deliverToAgent(adapter, delivery) : deliverToShell(delivery)).catch(
+        (error: unknown): Outcome => ({ state: "unconfirmed", reason: messageOf(error) }),
+      );
+      this.#set(watch, send, outcome);
+    } catch (err) {
+      this.log.error({ err }, "cannot record a send");
+    } finally {
+      this.#working.delete(watch);
+      watch.stir();
+    }
+  }
+}

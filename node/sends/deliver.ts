@@ -1,0 +1,110 @@
+/** Types one message into a pane whose gate is open, and finds out what became of it. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Adapter } from "../agents/adapter.ts";
+import { lookUntil } from "../sessions/actions.ts";
+import type { PaneWatch } from "../sessions/watch.ts";
+import { paste, press } from "../tmux/input.ts";
+import { readPane } from "../tmux/panes.ts";
+import type { Tmux } from "../tmux/tmux.ts";
+import { AT_PROMPT } from "./gate.ts";
+import { pastesFor, showsOnly } from "./text.ts";
+
+/** For a CLI to draw a paste, and then to record it. Generous, since a loaded machine is no reason to doubt. */
+const PATIENCE_MS = 8000;
+const PATIENCE_PER_PASTE_MS = 20;
+/** A command that the CLI does not record counts as taken once its text has left the box for this long. */
+const COMMAND_MS = 400;
+const ECHO_MS = 1000;
+const DIALOG_LOOK_MS = 1000;
+
+export interface Outcome {
+  state: "delivered" | "queued" | "unconfirmed" | "refused";
+  reason?: string;
+}
+
+export interface Delivery {
+  tmux: Tmux;
+  watch: PaneWatch;
+  text: string;
+  pasted: boolean;
+  /** Whether the transcript has the message by now. */
+  heard(): boolean;
+  /** Says that the delivery has paused, and why. */
+  paused(reason: string): void;
+}
+
+const DELIVERED: Outcome = { state: "delivered" };
+const unconfirmed = (reason: string): Outcome => ({ state: "unconfirmed", reason });
+
+/** A shell has no transcript. The text's echo is all the receipt there is. */
+export async function deliverToShell({ tmux, watch, text }: Delivery): Promise<Outcome> {
+  const screen = (): Promise<string> => readPane(tmux, watch.pane.id, watch.pane.window.rows);
+  const before = await screen();
+  await paste(tmux, watch.pane.id, [text]);
+  let echoed = false;
+  for (const deadline = Date.now() + ECHO_MS; !echoed && Date.now() < deadline;) {
+    echoed = (await screen()) !== before;
+    if (!echoed) await sleep(5);
+  }
+  await press(tmux, watch.pane.id, "enter");
+  return echoed ? DELIVERED : unconfirmed("The pane did not echo it.");
+}
+
+export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Promise<Outcome> {
+  const { tmux, watch, text, heard } = delivery;
+  const pid = watch.sight.process?.pid;
+  const gone = (): boolean => watch.closed || watch.sight.process?.pid !== pid;
+  const dialog = (): boolean => watch.standing.reason === "prompt";
+  const draft = (): string[] | undefined =>
+    watch.sight.screen.kind === "draft" ? watch.sight.screen.pieces : undefined;
+  const command = adapter.isCommand(text);
+  const pastes = pastesFor(adapter, text, delivery.pasted);
+  const patience = PATIENCE_MS + pastes.length * PATIENCE_PER_PASTE_MS;
+
+  await paste(tmux, watch.pane.id, pastes);
+  // Enter is pressed only on our own text, seen in the box a moment before. A dialog can open at any time.
+  let last: string | undefined;
+  const settled = (): boolean => {
+    const previous = last;
+    last = draft()?.join("\n");
+    return last !== undefined && last === previous && (command || showsOnly(draft() ?? [], text));
+  };
+  let interrupted = false;
+  for (;;) {
+    const drawn = await lookUntil(
+      watch,
+      interrupted ? ECHO_MS : patience,
+      () => gone() || dialog() || heard() || settled(),
+    );
+    if (heard()) return DELIVERED;
+    if (gone()) return { state: "refused", reason: "The agent exited before it could take the message." };
+    if (drawn && !dialog()) break;
+    if (!drawn) {
+      if (draft())
+        return unconfirmed("Someone typed in the terminal at the same time. It is in the input box, unsent.");
+      // Codex drops a paste that meets a dialog.
+      return interrupted
+        ? { state: "queued" }
+        : unconfirmed("It did not appear in the input box. Look at the terminal.");
+    }
+    interrupted = true;
+    delivery.paused(AT_PROMPT);
+    while (!gone() && dialog()) await sleep(DIALOG_LOOK_MS);
+  }
+
+  await press(tmux, watch.pane.id, "enter");
+  let leftAt: number | undefined;
+  const taken = (): boolean => {
+    leftAt = draft() ? undefined : (leftAt ?? Date.now());
+    return command && leftAt !== undefined && (gone() || Date.now() - leftAt >= COMMAND_MS);
+  };
+  await lookUntil(watch, command ? 3 * ECHO_MS : patience, () => heard() || taken() || gone());
+  if (heard() || taken()) return DELIVERED;
+  if (gone()) return unconfirmed("The agent exited without recording it.");
+  if (draft()) return unconfirmed(`${adapter.label} did not take it. It is still in the terminal's input box.`);
+  return unconfirmed(
+    watch.sight.tail
+      ? "It was typed, but is not in the transcript yet."
+      : "It was typed, but there is no transcript to confirm it from.",
+  );
+}

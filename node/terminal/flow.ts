@@ -1,0 +1,76 @@
+/** Paces a terminal's output by what its viewer has consumed, so that no backlog builds up anywhere. */
+
+/** Unacknowledged output. This much is all that can stand between a Ctrl-C and the prompt. */
+const WINDOW_BYTES = 16 * 1024;
+/** Under a frame, and enough to make one message of a burst. */
+const COALESCE_MS = 8;
+/** A paused PTY moves the backlog into tmux's memory. After this long we read on and throw away. */
+const PAUSE_MS = 250;
+/** Ends whatever escape sequence the discarded output left half done. */
+const CANCEL = Uint8Array.of(0x18);
+
+export interface FlowEnds {
+  send(data: Uint8Array): void;
+  pause(): void;
+  resume(): void;
+  /** Has the whole screen drawn again. */
+  repaint(): void;
+}
+
+export class Flow {
+  #state: "flowing" | "paused" | "discarding" = "flowing";
+  #held: Uint8Array[] = [];
+  /** Held bytes included. */
+  #unacknowledged = 0;
+  #echoDue = false;
+  #coalescing: NodeJS.Timeout | undefined;
+  #pausing: NodeJS.Timeout | undefined;
+
+  constructor(private readonly ends: FlowEnds) {}
+
+  output(data: Uint8Array): void {
+    if (this.#state === "discarding") return;
+    this.#held.push(data);
+    this.#unacknowledged += data.length;
+    const full = this.#unacknowledged >= WINDOW_BYTES;
+    if (full || this.#echoDue || !this.#coalescing) this.flush();
+    if (!full || this.#state === "paused") return;
+    this.#state = "paused";
+    this.ends.pause();
+    this.#pausing = setTimeout(() => {
+      this.#state = "discarding";
+      this.ends.resume();
+    }, PAUSE_MS);
+  }
+
+  /** The next output is probably this input's echo, and does not wait. */
+  input(): void {
+    this.#echoDue = true;
+  }
+
+  acknowledge(bytes: number): void {
+    this.#unacknowledged = Math.max(0, this.#unacknowledged - bytes);
+    if (this.#state === "flowing" || this.#unacknowledged > WINDOW_BYTES / 2) return;
+    clearTimeout(this.#pausing);
+    const lost = this.#state === "discarding";
+    this.#state = "flowing";
+    if (!lost) return this.ends.resume();
+    this.output(CANCEL);
+    this.ends.repaint();
+  }
+
+  flush(): void {
+    clearTimeout(this.#coalescing);
+    this.#coalescing = undefined;
+    if (this.#held.length === 0) return;
+    this.#echoDue = false;
+    this.#coalescing = setTimeout(() => this.flush(), COALESCE_MS);
+    this.ends.send(Buffer.concat(this.#held.splice(0)));
+  }
+
+  close(): void {
+    clearTimeout(this.#coalescing);
+    clearTimeout(this.#pausing);
+    this.#state = "discarding";
+  }
+}

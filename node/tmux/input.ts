@@ -1,0 +1,40 @@
+/** Puts text and keys into one pane. */
+import { randomUUID } from "node:crypto";
+import { type Command, commandLine } from "./protocol.ts";
+import type { Tmux } from "./tmux.ts";
+
+/** tmux parses a line on a stack of bounded depth, and serves no other client while it runs one. */
+const PASTES_PER_LINE = 200;
+
+export const KEYS = { enter: "\r", escape: "\x1b", ctrlC: "\x03" } as const;
+
+async function write(tmux: Tmux, paneId: string, pieces: string[], flags: string): Promise<void> {
+  const buffer = `tmuster-${randomUUID()}`;
+  // tmux 3.3 crashes, with every session, on a paste into a dead pane. So the test runs inside tmux, with no gap.
+  const guarded = [
+    "if-shell",
+    "-F",
+    "-t",
+    paneId,
+    "#{pane_dead}",
+    commandLine([["delete-buffer", "-b", buffer]]),
+    commandLine([["paste-buffer", flags, "-b", buffer, "-t", paneId]]),
+  ];
+  for (let start = 0; start < pieces.length; start += PASTES_PER_LINE) {
+    const pastes = pieces
+      .slice(start, start + PASTES_PER_LINE)
+      .flatMap((piece): Command[] => [["set-buffer", "-b", buffer, "--", piece], guarded]);
+    // In copy mode a paste loses its brackets.
+    await tmux.run(["copy-mode", "-q", "-t", paneId], ...pastes);
+  }
+}
+
+/** Each piece goes as one paste, bracketed if the program asked for that. */
+export function paste(tmux: Tmux, paneId: string, pieces: string[]): Promise<void> {
+  return write(tmux, paneId, pieces, "-dp");
+}
+
+/** Keys go through a buffer too, because `send-keys` also reaches the neighbours of a synchronised pane. */
+export function press(tmux: Tmux, paneId: string, key: keyof typeof KEYS): Promise<void> {
+  return write(tmux, paneId, [KEYS[key]], "-d");
+}

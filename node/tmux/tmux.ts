@@ -1,0 +1,130 @@
+/** The standing connection to the tmux server, kept up as servers come and go. */
+import { EventEmitter } from "node:events";
+import { mkdirSync } from "node:fs";
+import { connect } from "node:net";
+import { dirname } from "node:path";
+import type { Log } from "../../shared/server/log.ts";
+import type { Environment } from "../../shared/server/programs.ts";
+import { ControlClient, tmuxGone } from "./control.ts";
+import { asArguments, isPlumbing, openPlumbing, plumbingName } from "./plumbing.ts";
+import type { TmuxProgram } from "./program.ts";
+import type { Command } from "./protocol.ts";
+
+/** How often to knock while no server runs. A knock is one failed connect, with no process started. */
+const KNOCK_MS = 250;
+/** After a server answered but refused us, as one of another version does. */
+const REFUSED_MS = 5000;
+/** Our hidden session would keep a server alive that the user has left, so we leave it too after this long. */
+const LINGER_MS = 3000;
+
+/** tmux evaluates this once a second and tells us when it differs. It names nothing that costs a system call. */
+const WATCHED = "#{S:#{W:#{window_activity}#{window_name}#{window_visible_layout}#{P:#{pane_dead}#{pane_title}}}}";
+
+/** Emits `change` when panes may differ, which includes the server starting and ending. */
+export class Tmux extends EventEmitter<{ change: [] }> {
+  #client: ControlClient | undefined;
+  #connecting: Promise<void> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #stopped = false;
+
+  constructor(
+    readonly program: TmuxProgram,
+    /** For clients, and so for a server that we start. */
+    readonly env: Environment,
+    private readonly log: Log,
+  ) {
+    super();
+  }
+
+  get connected(): boolean {
+    return this.#client !== undefined;
+  }
+
+  /** Without `-u`, a client with no LANG prints `_` for every character outside ASCII. */
+  get clientArguments(): string[] {
+    return ["-u", "-S", this.program.socket];
+  }
+
+  /** Joins the server if one runs, and whichever runs later. Never starts one. */
+  async join(): Promise<void> {
+    let delay = KNOCK_MS;
+    if (await this.#answers()) {
+      await this.#connect(["-N"]).catch((err: unknown) => {
+        this.log.error({ err }, "cannot join tmux");
+        delay = REFUSED_MS;
+      });
+    }
+    if (!this.#client) this.#after(delay, () => this.join());
+  }
+
+  /** Starts the server if none runs. */
+  async start(): Promise<void> {
+    await this.#connecting?.catch(() => undefined);
+    mkdirSync(dirname(this.program.socket), { recursive: true, mode: 0o700 });
+    await this.#connect([]);
+    clearTimeout(this.#timer);
+  }
+
+  run(...commands: Command[]): Promise<string[]> {
+    return this.#client?.run(commands) ?? Promise.reject(tmuxGone());
+  }
+
+  /** Called when only our own sessions are left. */
+  leaveIfUnused(): void {
+    this.#after(LINGER_MS, async () => {
+      const [exitsWhenEmpty, ...names] = await this.run(
+        ["show-options", "-sv", "exit-empty"],
+        ["list-sessions", "-F", "#{session_name}"],
+      );
+      if (exitsWhenEmpty === "on" && names.every(isPlumbing)) this.#client?.close();
+    });
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    this.#client?.close();
+  }
+
+  #after(delay: number, job: () => Promise<void>): void {
+    clearTimeout(this.#timer);
+    if (this.#stopped) return;
+    this.#timer = setTimeout(() => void job().catch((err: unknown) => this.log.error({ err }, "tmux failed")), delay);
+  }
+
+  #answers(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const socket = connect(this.program.socket, () => {
+        socket.destroy();
+        resolve(true);
+      }).on("error", () => resolve(false));
+    });
+  }
+
+  async #connect(flags: string[]): Promise<void> {
+    if (this.#client) return;
+    await (this.#connecting ??= this.#open(flags).finally(() => (this.#connecting = undefined)));
+  }
+
+  async #open(flags: string[]): Promise<void> {
+    const session = asArguments(openPlumbing(plumbingName("control"), "no-output,ignore-size"));
+    let attached = (): void => undefined;
+    const args = [...this.clientArguments, ...flags, "-C", ...session];
+    const client = new ControlClient(this.program.path, args, this.env, (name) => {
+      if (name === "%session-changed") attached();
+      if (this.#client === client) this.emit("change");
+    });
+    // A command sent sooner can run before the one in the arguments, while the client has no session.
+    await Promise.race([new Promise<void>((resolve) => (attached = resolve)), client.closed]);
+    await client.run([["refresh-client", "-B", `tmuster::${WATCHED}`]]);
+    if (this.#stopped) return client.close();
+    this.#client = client;
+    void client.closed.then(() => {
+      this.#client = undefined;
+      if (this.#stopped) return;
+      this.emit("change");
+      this.#after(KNOCK_MS, () => this.join());
+    });
+    this.emit("change");
+  }
+}
