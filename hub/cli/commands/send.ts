@@ -1,0 +1,47 @@
+/** The commands that send messages and manage those not yet delivered. */
+import { text as readAll } from "node:stream/consumers";
+import { MESSAGE_BYTES } from "../../../shared/model/limits.ts";
+import { Connection } from "../connection.ts";
+import { type Context, print, statusWords, table } from "../print.ts";
+
+interface SendOptions {
+  wait?: boolean;
+  timeout?: number;
+  key?: string;
+  pasted?: boolean;
+}
+
+export async function send(context: Context, target: string, typed: string, options: SendOptions): Promise<void> {
+  const text = typed === "-" ? await readAll(process.stdin) : typed;
+  if (Buffer.byteLength(text) > MESSAGE_BYTES)
+    throw new Error(`The message is longer than the limit of ${MESSAGE_BYTES / 1024} KB.`);
+  const connection = new Connection(context.settings);
+  const { node, s } = await connection.find(target);
+  const receipt = await node.send({ s, text, key: options.key, pasted: options.pasted });
+  if (!options.wait || receipt.state === "unconfirmed") {
+    if (receipt.state === "unconfirmed") process.exitCode = 1;
+    return print(context, receipt, receipt.reason ? `${receipt.state}: ${receipt.reason}` : receipt.state);
+  }
+
+  const { waitUntilStill } = await import("./watch.ts");
+  const session = await waitUntilStill(connection, await node.getSession({ s }), options.timeout, receipt.id);
+  const { state, reason } = await node.getSend({ s, id: receipt.id });
+  if (state === "refused" || state === "unconfirmed") throw new Error(`${state}: ${reason}`);
+  const { entries } = await node.chat({ s });
+  const turn = state === "delivered" ? entries.slice(entries.findLastIndex(({ kind }) => kind === "user") + 1) : [];
+  let last = turn.findLast(({ kind }) => kind === "assistant");
+  if (last?.cut) last = (await node.entry({ s, id: last.id })).entry;
+  if (session.reason === "done") await node.seen({ s, mark: session.mark });
+  else if (session.reason && session.reason !== "prompt") process.exitCode = 1;
+  const standing = `${session.name} is ${statusWords(session)}${session.detail ? `: ${session.detail}` : ""}`;
+  const words = last && (!session.reason || session.reason === "done") ? last.text : standing;
+  print(context, { id: receipt.id, state, reason, reply: last?.text ?? null, session }, words);
+}
+
+export async function queue(context: Context, target: string, { drop }: { drop?: string }): Promise<void> {
+  const { node, s } = await new Connection(context.settings).find(target);
+  if (drop) await node.dropSend({ s, id: drop });
+  const { sends } = await node.getSession({ s });
+  const rows = sends.map(({ id, state, preview, reason = "" }) => [id, state, preview.slice(0, 40), reason]);
+  print(context, { sends }, rows.length ? table(rows) : "No message is waiting.");
+}

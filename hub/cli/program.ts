@@ -1,0 +1,118 @@
+/** The commands and their options. Each command's code is loaded only when it runs. */
+import { Command, InvalidArgumentError, Option } from "commander";
+import { version } from "../../package.json";
+import type { Context } from "./print.ts";
+
+function whole(min: number, max: number): (typed: string) => number {
+  return (typed) => {
+    const value = /^\s*\d+\s*$/.test(typed) ? Number(typed) : NaN;
+    if (!(value >= min && value <= max))
+      throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+    return value;
+  };
+}
+
+const timeout = (): Option =>
+  new Option("--timeout <seconds>", "give up after this long").argParser(whole(1, 2_000_000));
+
+export function createProgram(contextFor: (json: boolean) => Context): Command {
+  const program = new Command("tmuster")
+    .description("A tmux-backed control plane for coding agents. A TARGET is [NODE/]NAME or a session's id.")
+    .version(version)
+    .option("--json", "print JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+
+  const command = <Name extends string>(
+    usage: string,
+    summary: string,
+    load: () => Promise<Record<Name, (context: Context, ...args: never[]) => Promise<void>>>,
+    name: Name,
+  ): Command =>
+    program
+      .command(usage)
+      .description(summary)
+      .action(async (...args: unknown[]) =>
+        (await load())[name](contextFor(program.opts().json === true), ...(args as never[])),
+      );
+
+  const sessions = (): Promise<typeof import("./commands/sessions.ts")> => import("./commands/sessions.ts");
+
+  command("hub", "run the hub, with this machine as its node", () => import("./commands/hub.ts"), "hub")
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--port <port>", "the port to listen on; 0 takes a free one", whole(0, 65535), 8080)
+    .option("--public-url <url...>", "where a reverse proxy serves the hub");
+  command("ls", "list the sessions", sessions, "ls");
+  command("new <name>", "start a session", sessions, "create")
+    .option("--node <node>", "the machine", "local")
+    .option("--cwd <folder>", "the folder", ".")
+    .option("--preset <preset>", "claude (the default), codex or shell")
+    .option("--command <line>", "a shell line, in place of a preset")
+    .option("--prompt <text>", "the first message")
+    .option("--model <model>", "the model")
+    .option("--effort <effort>", "the reasoning effort")
+    .option("--mode <mode>", "the permission mode; default: the CLI's own setting")
+    .option("--system-prompt <text>", "an addition to the system prompt")
+    .option("--resume <id>", "a conversation to continue");
+  command("adopt <target>", "manage a session that was started by hand", sessions, "adopt");
+  command("rename <target> <name>", "rename a session", sessions, "rename");
+  command("stop <target>", "close a session's pane", sessions, "stop").option(
+    "-y, --yes",
+    "do not ask, even if tmuster did not start it",
+  );
+  command("resume <target>", "start an exited agent again on its conversation", sessions, "resume");
+  command("shell <target>", "turn an exited session into a shell", sessions, "shell");
+  command("send <target> <text>", "send a message; - reads it from stdin", () => import("./commands/send.ts"), "send")
+    .option("--wait", "wait for the turn to end, and print the reply")
+    .addOption(timeout())
+    .option("--key <key>", "a repeated key sends nothing twice")
+    .option("--pasted", "not your own words: send it as one paste, which the CLI may mark")
+    // A message may well begin with a dash.
+    .allowUnknownOption();
+  command(
+    "queue <target>",
+    "list the messages that have not arrived",
+    () => import("./commands/send.ts"),
+    "queue",
+  ).option("--drop <id>", "cancel or dismiss one");
+  command("interrupt <target>", "interrupt the agent's turn, or a shell's command", sessions, "interrupt");
+  command(
+    "wait <target>",
+    "wait until the agent is done or needs you",
+    () => import("./commands/watch.ts"),
+    "wait",
+  ).addOption(timeout());
+  command("watch [target]", "print changes of status as they happen", () => import("./commands/watch.ts"), "watch");
+  command("chat <target>", "print the conversation", () => import("./commands/chat.ts"), "chat")
+    .option("-f, --follow", "go on printing as it grows")
+    .option("--last <count>", "how many entries", whole(1, 1000), 100);
+  command("pick <target> [conversation]", "list or pick the conversations that a pane may hold", sessions, "pick");
+  command("output <target>", "print the pane's last lines", sessions, "output").option(
+    "--lines <count>",
+    "how many",
+    whole(1, 50_000),
+    200,
+  );
+  command(
+    "attach <target>",
+    "open the live terminal; Ctrl-] leaves",
+    () => import("./commands/attach.ts"),
+    "attach",
+  ).option("--take", "take over the window's size from the desk");
+  command(
+    "transcript <file>",
+    "read any CLI's transcript, with no hub running",
+    () => import("./commands/transcript.ts"),
+    "transcript",
+  )
+    .option("--last <count>", "how many entries", whole(1, 1_000_000), 100)
+    .option("--summary", "print its facts instead");
+  command("login", "print a single-use login link", () => import("./commands/access.ts"), "login");
+  command("devices", "list the signed-in browsers", () => import("./commands/access.ts"), "devices").option(
+    "--revoke <id>",
+    "sign one out",
+  );
+  command("doctor", "check this machine", () => import("./commands/doctor.ts"), "doctor");
+  return program;
+}

@@ -1,0 +1,15 @@
+/** The hub's state file. */
+import { join } from "node:path";
+import { type Database, openDatabase } from "../../shared/server/database.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE devices (
+     id TEXT PRIMARY KEY, secretHash TEXT NOT NULL UNIQUE, tokenHash TEXT NOT NULL, label TEXT NOT NULL,
+     createdAt INTEGER NOT NULL, usedAt INTEGER NOT NULL);
+   CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, change TEXT NOT NULL);
+   CREATE TABLE cursors (node TEXT PRIMARY KEY, cursor TEXT NOT NULL);`,
+];
+
+export function openHubDatabase(folder: string): Database {
+  return openDatabase(join(folder, "hub.db"), MIGRATIONS);
+}

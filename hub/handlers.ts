@@ -1,0 +1,66 @@
+/** The hub's own operations. */
+import { deleteCookie, setCookie } from "hono/cookie";
+import { version } from "../package.json";
+import { hubOperations } from "../shared/api/hub.ts";
+import { nodeOperations } from "../shared/api/node.ts";
+import { openapi } from "../shared/api/openapi.ts";
+import type { Handlers } from "../shared/api/operation.ts";
+import type { Exchange } from "../shared/server/mount.ts";
+import type { Devices } from "./auth/devices.ts";
+import type { Caller } from "./auth/guard.ts";
+import type { Logins } from "./auth/logins.ts";
+import type { EventLog } from "./events/log.ts";
+import type { Fleet } from "./nodes/fleet.ts";
+import { acrossNodes } from "./nodes/routes.ts";
+
+/** The most that browsers allow. The hub's own record of the device decides sooner. */
+const COOKIE_SECONDS = 400 * 24 * 3600;
+
+export interface HubParts {
+  devices: Devices;
+  logins: Logins;
+  events: EventLog;
+  fleet: Fleet;
+  cookieName: string;
+  /** Where a browser reaches the hub, ending in a slash. */
+  dashboardUrl(): string;
+}
+
+export function loginLink({ logins, dashboardUrl }: HubParts): { url: string; code: string; expiresAt: number } {
+  const { code, expiresAt } = logins.newCode();
+  // A fragment is never sent, so no proxy logs the code.
+  return { url: `${dashboardUrl()}#/login/${code}`, code, expiresAt };
+}
+
+export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c: Exchange; caller: Caller }> {
+  const { devices, logins, events, fleet, cookieName } = parts;
+  return {
+    health: () => ({ status: "ok" }),
+    // The hub's own list comes last, since it takes the place of a node's at the bare path.
+    openapi: () => openapi({ ...nodeOperations, ...acrossNodes(nodeOperations, "OnNode"), ...hubOperations }, version),
+    login({ secret }, { c, caller }) {
+      logins.redeem(secret, c.env.incoming.socket.remoteAddress ?? "");
+      if (caller.device) return {};
+      const secure = c.req.header("origin")?.startsWith("https:") || c.req.header("x-forwarded-proto") === "https";
+      const cookie = devices.add(c.req.header("user-agent") ?? "");
+      setCookie(c, cookieName, cookie, { httpOnly: true, sameSite: "Strict", secure, maxAge: COOKIE_SECONDS });
+      return {};
+    },
+    logout(_, { c, caller }) {
+      if (caller.device) devices.revoke(caller.device);
+      deleteCookie(c, cookieName);
+      return {};
+    },
+    loginLink: () => loginLink(parts),
+    listDevices: (_, { caller }) => ({
+      devices: devices.list().map((device) => ({ ...device, current: device.id === caller.device })),
+    }),
+    revokeDevice({ id }) {
+      devices.revoke(id);
+      return {};
+    },
+    listNodes: () => ({ nodes: fleet.nodes() }),
+    listFleet: () => ({ sessions: fleet.sessions() }),
+    listEvents: ({ after }) => ({ events: events.after(after) }),
+  };
+}
