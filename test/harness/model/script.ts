@@ -1,0 +1,50 @@
+/** What the scripted model can be told to do, in terms that hold for every CLI. */
+
+export type Tool =
+  /** `approval` makes Codex ask first. Claude asks by itself for any command that writes. */
+  | { shell: string; approval?: boolean }
+  /** Claude must have read the file in an earlier step. */
+  | { edit: string; from: string; to: string }
+  | { read: string }
+  | { image: string }
+  | { plan: [text: string, status: "pending" | "in_progress" | "completed"][] }
+  | { subagent: string }
+  | { ask: string; options: string[] };
+
+/** One response. A turn goes on to the next step for as long as steps call tools. */
+export interface Step {
+  think?: string;
+  text?: string;
+  tools?: Tool[];
+  /** Before the first token: a time in ms, or a promise that the test resolves. */
+  wait?: number | Promise<unknown>;
+  /** The same, between the text and the end of the response. */
+  hold?: number | Promise<unknown>;
+  fail?: "error" | "limit";
+}
+
+/** A request, as far as a script cares. */
+export interface Asked {
+  /** The newest thing that a person said. */
+  prompt: string;
+  /** How many responses the model has given since. */
+  step: number;
+  wantsTitle: boolean;
+  cwd: string;
+}
+
+export interface Stream {
+  event(type: string, fields?: object): void;
+  /** Where `Step.hold` applies. */
+  hold(): Promise<unknown>;
+}
+
+export interface Dialect {
+  read(body: never): Asked;
+  failure(kind: NonNullable<Step["fail"]>): { status: number; error: object };
+  respond(step: Step, asked: Asked, body: never, stream: Stream): Promise<void>;
+}
+
+/** Context that a CLI adds in the user's name. */
+export const INJECTED =
+  /^\s*(<(system-reminder|environment_context|turn_aborted|local-command|command-name|image\b|\/image)|Tool loaded|Message Type: FINAL|\[Image: source|# AGENTS\.md)/;

@@ -1,0 +1,136 @@
+/** A scratch machine with a hub on it: the built executable, driven through its real client. */
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createClient, type Transport } from "../../shared/api/client.ts";
+import { hubOperations } from "../../shared/api/hub.ts";
+import { nodeOperations } from "../../shared/api/node.ts";
+import type { Entry } from "../../shared/model/entry.ts";
+import type { Session } from "../../shared/model/session.ts";
+import { Machine, type MachineOptions, ROOT } from "./machine.ts";
+
+export const EXECUTABLE = join(ROOT, "dist/tmuster.js");
+
+/** For `describe.each`: the field faults are tested in both. */
+export const ENVIRONMENTS = [
+  { setting: "a plain tmux", hostile: false },
+  { setting: "a hostile tmux.conf and no LANG", hostile: true },
+];
+
+/** Resolves with the first truthy result. A probe that throws counts as not yet. */
+export async function until<T>(
+  probe: () => T | Promise<T>,
+  what: string | (() => unknown) = `${probe}`,
+  limit = 30_000,
+) {
+  let failure = "";
+  for (const deadline = Date.now() + limit; Date.now() < deadline; await sleep(25)) {
+    try {
+      const result = await probe();
+      if (result) return result;
+    } catch (error) {
+      failure = `\n${error}`;
+    }
+  }
+  throw new Error(`Timed out waiting for ${typeof what === "string" ? what : await what()}${failure}`);
+}
+
+export class World extends Machine {
+  readonly token = `${crypto.randomUUID()}`;
+  url = "";
+  /** The link that the hub printed when it started. */
+  loginUrl = "";
+  process: ChildProcess | undefined;
+
+  readonly #transport: Transport = async (method, path, body) => {
+    const reply = await this.fetch(path, { method, body });
+    return { status: reply.status, body: await reply.text() };
+  };
+  readonly hub = createClient<typeof hubOperations>(hubOperations, this.#transport);
+  readonly api = createClient<typeof nodeOperations>(nodeOperations, this.#transport, "local");
+
+  /** With the auth token. */
+  fetch(path: string, init: RequestInit = {}): Promise<Response> {
+    return fetch(this.url + path, {
+      ...init,
+      headers: { authorization: `Bearer ${this.token}`, connection: "close", ...init.headers },
+    });
+  }
+
+  /** Keeps the port of an earlier run, so that an open page can reconnect. */
+  async startHub(...args: string[]): Promise<this> {
+    const port = this.url ? new URL(this.url).port : "0";
+    const env = { ...this.env, TMUSTER_AUTH_TOKEN: this.token };
+    const hub = spawn(process.execPath, [EXECUTABLE, "hub", "--json", "--port", port, ...args], {
+      env,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.process = hub;
+    for await (const line of createInterface(hub.stdout)) return Object.assign(this, JSON.parse(line));
+    throw new Error("The hub did not start.");
+  }
+
+  async stopHub(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    const hub = this.process;
+    this.process = undefined;
+    if (hub?.kill(signal)) await once(hub, "exit");
+  }
+
+  override async stop(): Promise<void> {
+    await this.stopHub();
+    await super.stop();
+  }
+
+  /** Runs `tmuster` on this machine. It finds the hub through the state folder. */
+  async cli(args: string[], { input = "", env = {} } = {}): Promise<{ code: number; stdout: string; stderr: string }> {
+    const child = spawn(process.execPath, [EXECUTABLE, ...args], { env: { ...this.env, ...env }, cwd: this.home });
+    child.stdin.on("error", () => undefined).end(input);
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
+    return { code, stdout, stderr };
+  }
+
+  /** Waits until the hub, unprompted, lists the session with that name, id or pane id in the wanted state. */
+  session(target: string, wanted: (session: Session) => unknown = () => true): Promise<Session> {
+    const find = async () =>
+      (await this.hub.listFleet()).sessions.find(({ name, id, tmux }) => [name, id, tmux.pane].includes(target));
+    const explain = async () => {
+      const session = await find();
+      return `${target} to be ${wanted}\n${JSON.stringify(session)}\n${session && (await this.screen(session.tmux.pane))}`;
+    };
+    return until(async () => {
+      const session = await find();
+      return session && wanted(session) ? session : undefined;
+    }, explain);
+  }
+
+  /** Waits for an entry of the session's chat. */
+  entry(s: string, wanted: (entry: Entry) => unknown): Promise<Entry> {
+    const explain = async () =>
+      `an entry ${wanted} in ${JSON.stringify(await this.api.chat({ s }))}\n${(await this.api.output({ s })).output}`;
+    return until(async () => (await this.api.chat({ s })).entries.find(wanted), explain);
+  }
+
+  /** Launches an agent in a trusted folder of its own name, and waits until it knows its conversation. */
+  async launch(
+    name: string,
+    preset: "claude" | "codex",
+    more: Partial<Parameters<World["api"]["launch"]>[0]> = {},
+  ): Promise<Session> {
+    const { id } = await this.api.launch({ name, preset, cwd: more.cwd ?? this.project(name), ...more });
+    return this.session(id, (session) => session.conversation);
+  }
+
+  /** Sends a message, and waits until its turn is over. */
+  async talk(s: string, message: string): Promise<Session> {
+    const { id, mark } = await this.api.getSession({ s });
+    await this.api.send({ s: id, text: message });
+    return this.session(id, (session) => session.mark && session.mark !== mark && session.sends.length === 0);
+  }
+}
+
+export async function startWorld(options?: MachineOptions): Promise<World> {
+  return (await new World(options).start()).startHub();
+}
