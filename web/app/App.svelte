@@ -17,7 +17,7 @@
       linkProblem = "";
     } catch (error) {
       // This browser may be signed in already. If it is, a used link is no news.
-      linkProblem = await hub.listNodes({}).then(
+      linkProblem = await hub.listNodes().then(
         () => "",
         () => messageOf(error),
       );

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
   import Inbox from "@lucide/svelte/icons/inbox";
+  import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import Blank from "../ui/Blank.svelte";
   import { counted } from "../ui/figures.ts";
   import { touch } from "../ui/screen.ts";
@@ -10,7 +11,7 @@
   const { waiting }: { waiting: number } = $props();
 </script>
 
-{#if fleet.sessions}
+{#if fleet.sessions?.size}
   <Blank
     icon={waiting ? Inbox : Check}
     title={waiting ? `${counted(waiting, "session")} ${waiting === 1 ? "needs" : "need"} you` : "Nothing needs you"}
@@ -24,6 +25,12 @@
       </p>
     {/if}
   </Blank>
+{:else if fleet.sessions}
+  <Blank
+    icon={SquareTerminal}
+    title="Your agents, in one place"
+    text="Run claude or codex in any tmux pane, or start one here. Its conversation opens beside its live terminal."
+  />
 {/if}
 
 <style>

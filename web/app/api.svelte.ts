@@ -8,8 +8,6 @@ import { routes } from "../../shared/api/routes.ts";
 /** Well past the longest wait for a send's receipt. Without it, a dead link would hang a call for minutes. */
 const TIMEOUT_MS = 90_000;
 
-export const UNREACHABLE = "The hub cannot be reached.";
-
 /** The cookie is HttpOnly, so a browser counts as signed in until the hub says otherwise. */
 export const access = $state({ signedOut: false });
 
@@ -25,7 +23,7 @@ const transport: Transport = async (method, path, body) => {
     if (reply.status === 401) access.signedOut = true;
     return { status: reply.status, body: await reply.text() };
   } catch {
-    throw new ApiError(0, "unreachable", UNREACHABLE);
+    throw new ApiError(0, "unreachable", "The hub cannot be reached.");
   }
 };
 

@@ -101,7 +101,7 @@ export class Socket {
 
   /** A browser hides why an upgrade failed. One plain request tells signed out from offline. */
   async #diagnose(failed: WebSocket): Promise<void> {
-    const problem = await hub.listNodes({}).then(() => "The hub answers, but its WebSocket does not open.", messageOf);
+    const problem = await hub.listNodes().then(() => "The hub answers, but its WebSocket does not open.", messageOf);
     if (this.#socket === failed) this.#retry(problem);
   }
 

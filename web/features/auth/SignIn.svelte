@@ -33,7 +33,7 @@
       bind:value={pasted}
       {@attach (field) => field.focus()}
     />
-    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+    {#if problem}<p class="problem" role="alert">{problem.replaceAll("`", "")}</p>{/if}
     <button class="button primary" disabled={task.busy}>Sign in</button>
   </form>
 </main>

@@ -15,7 +15,7 @@
   import { countChanges } from "./hunks.ts";
   import Steps from "./Steps.svelte";
   import { subagentView } from "./nesting.ts";
-  import type { Thread } from "./thread.ts";
+  import { relative, type Thread } from "./thread.ts";
 
   const props: { entry: Entry; thread: Thread; onopen: () => void } = $props();
   const detail = new Detail(() => props);
@@ -27,7 +27,7 @@
   );
   const gist = $derived.by(() => {
     if (steps) return `${steps.filter(({ status }) => status === "done").length} of ${steps.length} done`;
-    return tool ? entry.text.slice(0, 300) : entry.text.slice(0, 300).replaceAll("**", "");
+    return tool ? relative(entry.text, props.thread).slice(0, 300) : entry.text.slice(0, 300).replaceAll("**", "");
   });
   let open = $state(false);
 
@@ -55,8 +55,14 @@
   <div class="body">
     {#if tool}
       {#if !tool.diffs?.length && (tool.input ?? tool.text)}<Block label="Input" text={tool.input ?? tool.text} />{/if}
-      {#each tool.diffs ?? [] as diff, index (index)}<Patch {diff} />{/each}
-      {#if tool.output}<Block label="Output" text={tool.output} />{/if}
+      {#each tool.diffs ?? [] as diff, index (index)}<Patch
+          diff={{ ...diff, path: relative(diff.path, props.thread) }}
+        />{/each}
+      <!-- Under a diff that was applied, the output only says so. -->
+      {#if tool.output && !(tool.diffs?.length && tool.state === "done")}<Block
+          label="Output"
+          text={tool.output}
+        />{/if}
       {#if tool.subagent}
         {const Subagent = subagentView()}
         <Subagent thread={{ ...props.thread, subagent: tool.subagent }} running={tool.state === "running"} />

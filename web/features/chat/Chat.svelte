@@ -37,6 +37,8 @@
 
   provideSubagentView(Subagent);
 
+  const atEnd = (): boolean => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < END_PX;
+
   function toEnd(): void {
     following = true;
     scroller.scrollTop = scroller.scrollHeight;
@@ -60,9 +62,9 @@
   }
 
   function onscroll(): void {
-    const { scrollTop, scrollHeight, clientHeight } = scroller;
+    const { scrollTop } = scroller;
     if (scrollTop === lastTop) return;
-    if (scrollHeight - scrollTop - clientHeight < END_PX) following = true;
+    if (atEnd()) following = true;
     else if (scrollTop < lastTop) following = false;
     lastTop = scrollTop;
     fill();
@@ -70,13 +72,15 @@
 
   /** What the user opens stays where they clicked it, instead of being pushed up by its own content. */
   function onclickcapture(event: MouseEvent): void {
-    if ((event.target as Element).closest("[aria-expanded=false]")) following = false;
+    if (!(event.target as Element).closest("[aria-expanded=false]")) return;
+    following = false;
+    requestAnimationFrame(() => scroller && (following = atEnd()));
   }
 
   $effect(() => {
     const sizes = new ResizeObserver(() => {
-      if (following || scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < END_PX) toEnd();
-      if (scroller.scrollHeight - scroller.clientHeight > AHEAD_PX && following) conversation.trim();
+      if (following || atEnd()) toEnd();
+      if (following && scroller.scrollTop > AHEAD_PX) conversation.trim();
       fill();
     });
     sizes.observe(scroller);

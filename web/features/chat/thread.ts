@@ -4,6 +4,12 @@ export interface Thread {
   node: string;
   s: string;
   subagent?: string;
+  cwd: string;
+}
+
+/** A path inside the session's folder, as seen from there. Any other text is left alone. */
+export function relative(path: string, { cwd }: Thread): string {
+  return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
 }
 
 /** The fields that the node's operations take. */

@@ -1,6 +1,7 @@
 /** A session's draft, and its messages until the node has taken charge of them. Both survive a reload. */
-import { messageOf } from "../../../shared/api/error.ts";
+import { ApiError, messageOf } from "../../../shared/api/error.ts";
 import type { Entry } from "../../../shared/model/entry.ts";
+import type { Receipt } from "../../../shared/model/session.ts";
 import { nodeApi } from "../../app/api.svelte.ts";
 import { namesUnder, recall, remember } from "../../ui/storage.ts";
 
@@ -8,6 +9,8 @@ import { namesUnder, recall, remember } from "../../ui/storage.ts";
 const FRESH_MS = 120_000;
 /** A receipt can overtake its entry. Some commands leave no entry at all. */
 const ENTRY_WAIT_MS = 1500;
+/** A lost request is made once more. A page that is closing loses its requests too, and is gone before this ends. */
+const SECOND_TRY_MS = 1000;
 
 export interface Message {
   /** The node sends nothing twice for one key, so posting it again is always safe. */
@@ -110,8 +113,13 @@ export class Outbox {
     const [node = "", s = ""] = this.session.split("/").map(decodeURIComponent);
     message.state = "posting";
     this.#store(message);
+    const send = (): Promise<Receipt> => nodeApi(node).send({ s, text: message.text, key: message.key });
     try {
-      const receipt = await nodeApi(node).send({ s, text: message.text, key: message.key });
+      const receipt = await send().catch(async (error: unknown) => {
+        if (!(error instanceof ApiError && error.code === "unreachable")) throw error;
+        await new Promise((waited) => setTimeout(waited, SECOND_TRY_MS));
+        return send();
+      });
       message.state = "accepted";
       remember(`message:${this.session}:${message.key}`, undefined);
       if (receipt.state === "delivered") setTimeout(() => this.discard(message), ENTRY_WAIT_MS);

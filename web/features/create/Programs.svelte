@@ -71,7 +71,7 @@
     cursor: pointer;
   }
   label:has(:checked) {
-    background: var(--page);
+    background: light-dark(var(--page), var(--edge));
     box-shadow: 0 1px 2px #0002;
     color: var(--ink);
   }

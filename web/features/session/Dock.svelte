@@ -53,7 +53,7 @@
   {#if session.kind === "system"}
     <p class="hint">This session belongs to tmuster, and takes no messages.</p>
   {:else if session.reason === "exited"}
-    <Card tone="ended" title="{agent} has exited" text={session.detail} problem={task.problem}>
+    <Card tone="ended" title={session.detail ?? `${agent} has exited`} problem={task.problem}>
       {#if !shell}
         <button class="button primary" disabled={task.busy} onclick={() => task.run(() => revive("resume"))}>
           Resume
@@ -63,7 +63,7 @@
         Turn into a shell
       </button>
       <button class="button" disabled={task.busy} onclick={onstop}>Stop</button>
-      {#if narrow.current && !shell}<button class="button quiet" onclick={onterminal}>Show its output</button>{/if}
+      {#if narrow.current && !shell}<button class="button" onclick={onterminal}>Show its output</button>{/if}
     </Card>
   {:else if !shell || touch.current || outbox.draft}
     <Composer bind:this={composer} {outbox} label={shell ? "Run a command" : `Message ${agent}`} literal={shell} />

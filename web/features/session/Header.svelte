@@ -48,7 +48,9 @@
     </div>
     <div class="row where hint">
       <span>{session.node} ·</span>
-      <span class="line" title={session.cwd}>{session.folder}</span>
+      <span class="line" title={session.cwd}>
+        {phone.current ? session.folder.split("/").at(-1) || "/" : session.folder}
+      </span>
       {#if session.branch}<span>·</span><GitBranch /><span class="line">{session.branch}</span>{/if}
     </div>
   </div>

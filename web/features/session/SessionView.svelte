@@ -19,9 +19,9 @@
   import Stop from "./Stop.svelte";
 
   const { session }: { session: Session } = $props();
-  const { node, id } = untrack(() => session);
+  const { node, id, cwd } = untrack(() => session);
   const outbox = outboxOf(keyOf({ node, id }));
-  const conversation = new Conversation({ node, s: id });
+  const conversation = new Conversation({ node, s: id, cwd });
 
   let hidden = $state(recall("terminal-hidden", false));
   let share = $state(recall("terminal-share", 0.5));

@@ -12,12 +12,12 @@
   let devices = $state.raw<Device[]>();
 
   async function load(): Promise<void> {
-    devices = (await hub.listDevices({})).devices.sort((a, b) => +b.current - +a.current || b.usedAt - a.usedAt);
+    devices = (await hub.listDevices()).devices.sort((a, b) => +b.current - +a.current || b.usedAt - a.usedAt);
   }
 
   async function signOut({ id, current }: Device): Promise<void> {
     if (current) {
-      await hub.logout({});
+      await hub.logout();
       access.signedOut = true;
     } else {
       await hub.revokeDevice({ id });
@@ -39,7 +39,7 @@
         <div>
           <p class="line">{device.label}</p>
           <p class="hint">
-            {device.current ? "This device" : `Last used ${moment(device.usedAt)}`} · added {moment(device.createdAt)}
+            {device.current ? "This device" : `Used ${moment(device.usedAt)}`} · added {moment(device.createdAt)}
           </p>
         </div>
         <button class="button" disabled={task.busy} onclick={() => task.run(() => signOut(device))}>

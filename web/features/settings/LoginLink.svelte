@@ -10,7 +10,7 @@
   let link = $state<{ url: string; expiresAt: number }>();
 
   async function make(): Promise<void> {
-    const { url, code, expiresAt } = await hub.loginLink({});
+    const { url, code, expiresAt } = await hub.loginLink();
     // The address that this browser came by works from elsewhere too, sub-path and all, unless it is loopback.
     link = { url: loopback.test(location.hostname) ? url : address(`/#/login/${code}`), expiresAt };
   }

@@ -1,0 +1,76 @@
+/** Gives a suite its own hub and browser, and names the parts of the dashboard as a user would. */
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import type { MachineOptions } from "../harness/machine.ts";
+import { World } from "../harness/world.ts";
+import { DESKTOP, launchBrowser } from "./browser.ts";
+
+const PATIENCE = { timeout: 30_000, interval: 25 };
+
+/** `expect`, asked again until it holds. */
+export const soon = <T>(probe: () => T) => expect.poll(probe, PATIENCE);
+
+/** Waits until an element shows the text. */
+export const shows = (where: Locator, text: string) => soon(() => where.innerText()).toContain(text);
+
+function partsOf(page: Page) {
+  const list = page.getByRole("navigation", { name: "Sessions" });
+  const row = (name: string) => list.getByRole("link").filter({ has: page.getByText(name, { exact: true }) });
+  const composer = page.getByRole("textbox", { name: /^(Message|Run a command)/ });
+  return {
+    page,
+    list,
+    row,
+    composer,
+    chat: page.getByRole("log", { name: "Conversation" }),
+    /** Waits for the agent's answer as an entry, and not as the pane's text. */
+    answers: (text: string) => page.locator("article.assistant", { hasText: text }).first().waitFor(),
+    terminal: page.locator(".room .xterm-rows"),
+    history: page.getByRole("region", { name: "Terminal history" }),
+    undelivered: page.getByRole("list", { name: "Messages not delivered" }),
+    button: (name: string | RegExp) => page.getByRole("button", { name, exact: true }),
+    async say(text: string) {
+      await composer.fill(text);
+      await composer.press("Enter");
+    },
+    async choose(action: string) {
+      await page.getByRole("button", { name: "Session actions" }).click();
+      await page.getByRole("menuitem", { name: action }).click();
+    },
+  };
+}
+
+/** A test fails if its page throws or breaks the content security policy. */
+export function useDashboard(options?: MachineOptions) {
+  const world = new World(options);
+  const faults: string[] = [];
+  let browser: Browser;
+
+  beforeAll(async () => {
+    [browser] = await Promise.all([launchBrowser(), world.start().then(() => world.startHub())]);
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), world.stop()]));
+
+  /** A new device, not signed in. */
+  async function device(screen: BrowserContextOptions = DESKTOP) {
+    const page = await (await browser.newContext(screen)).newPage();
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+    return partsOf(page);
+  }
+
+  /** A new device that has followed a login link, and opened the session of that name if one is given. */
+  async function open(name?: string, screen?: BrowserContextOptions) {
+    const parts = await device(screen);
+    await parts.page.goto((await world.hub.loginLink()).url);
+    await parts.page.getByRole("searchbox", { name: "Filter sessions" }).waitFor();
+    if (name) await parts.row(name).click();
+    return parts;
+  }
+
+  return { world, device, open };
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { shows, soon, useDashboard } from "./dashboard.ts";
+
+const { world, open } = useDashboard();
+
+test("the keyboard alone walks and filters the list, and reaches the terminal and back", async () => {
+  for (const name of ["job-10", "job-2", "misc"]) await world.byHand(name);
+  const { page, row, terminal } = await open();
+  const title = page.getByRole("heading", { level: 1 });
+  await row("misc").waitFor();
+  for (const [key, name] of [
+    ["j", "job-2"],
+    ["j", "job-10"],
+    ["k", "job-2"],
+  ] as const) {
+    await page.keyboard.press(key);
+    await shows(title, name);
+  }
+  await page.keyboard.type("/MIS\n");
+  await shows(title, "misc");
+  expect(await row("job-2").count()).toBe(0);
+  await shows(terminal, "~ ");
+  await page.keyboard.type("t");
+  await page.keyboard.type("echo $((6 * 7))\n");
+  await shows(terminal, "42");
+  await page.keyboard.press("Shift+Escape");
+  await page.keyboard.press("?");
+  await page.getByRole("dialog", { name: "Keyboard shortcuts" }).waitFor();
+});
+
+test("the form names a missing folder, makes a new one, and keeps a failed command's output readable", async () => {
+  const { page, button, terminal } = await open();
+  await page.keyboard.press("n");
+  const folder = page.getByRole("textbox", { name: "Folder", exact: true });
+  await page.getByRole("radio", { name: "Command" }).check();
+  await page.getByLabel("Command line").fill("echo it broke; exit 3");
+  await folder.fill("~/nowhere");
+  await button("Start session").click();
+  await shows(page.getByRole("alert"), "does not exist");
+
+  await folder.fill("~");
+  await button("Browse").click();
+  await button("New folder").click();
+  await page.keyboard.type("C# v1.2\n");
+  await soon(() => folder.inputValue()).toBe("~/C# v1.2");
+  expect(existsSync(join(world.home, "C# v1.2"))).toBe(true);
+  await button("Start session").click();
+  await button("Turn into a shell").waitFor();
+  await shows(terminal, "it broke");
+  await button("Turn into a shell").click();
+  await shows(terminal, "C# v1.2 ");
+});
+
+test("a session is renamed, refuses a taken name, and once adopted stops without a question", async () => {
+  for (const name of ["before", "taken"]) await world.byHand(name);
+  const { page, row, choose } = await open("before");
+  await choose("Rename");
+  await page.keyboard.type("taken\n");
+  await shows(page.getByRole("alert"), "taken");
+  await page.getByRole("textbox", { name: "Name" }).fill("中文 a:b");
+  await page.keyboard.press("Enter");
+  await row("中文 a:b").waitFor();
+  await choose("Adopt");
+  await soon(() => page.getByRole("menuitem", { name: "Adopt", includeHidden: true }).count()).toBe(0);
+  await choose("Stop");
+  await soon(() => row("中文 a:b").count()).toBe(0);
+});
