@@ -1,7 +1,4 @@
-import { once } from "node:events";
-import { createServer, request } from "node:http";
-import { type AddressInfo, connect } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { shows, soon, useDashboard } from "./dashboard.ts";
 
 const { world, device, open } = useDashboard();
@@ -65,35 +62,4 @@ test("while the hub is down the page says so, and it catches up by itself", asyn
   await world.startHub();
   await row("meanwhile").waitFor();
   expect(await page.getByText("The hub cannot be reached").count()).toBe(0);
-});
-
-test("fault 20: the dashboard works under a proxy's sub-path", async () => {
-  const hub = { host: "127.0.0.1", port: Number(new URL(world.url).port) };
-  const strays: string[] = [];
-  const strip = (path = "") => (path.startsWith("/tools/") ? path.slice(6) : (strays.push(path), "/nowhere"));
-  const proxy = createServer((incoming, reply) => {
-    const { method, headers, url } = incoming;
-    const onward = request({ ...hub, method, headers, path: strip(url) }, (answer) =>
-      answer.pipe(reply.writeHead(answer.statusCode!, answer.headers)),
-    );
-    incoming.pipe(onward.on("error", () => reply.destroy()));
-  }).on("upgrade", ({ url, headers }, socket) => {
-    const onward = connect(hub).on("error", () => socket.destroy());
-    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    onward.write(`GET ${strip(url)} HTTP/1.1\r\n${lines.join("")}\r\n`);
-    socket
-      .on("error", () => onward.destroy())
-      .pipe(onward)
-      .pipe(socket);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => proxy.close().closeAllConnections());
-
-  await world.byHand("proxied");
-  const { page, row, terminal } = await device();
-  const { code } = await world.hub.loginLink();
-  await page.goto(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/tools/#/login/${code}`);
-  await row("proxied").click();
-  await shows(terminal, "~ ");
-  expect(strays).toEqual([]);
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { ENVIRONMENTS } from "../harness/world.ts";
 import { PHONE } from "./browser.ts";
 import { shows, soon, useDashboard } from "./dashboard.ts";
 
-describe.each([
-  { agent: "claude", label: /Claude/ },
-  { agent: "codex", label: /Codex/ },
-] as const)("with the real $agent", ({ agent, label }) => {
-  const { world, open } = useDashboard();
+const CASES = ENVIRONMENTS.flatMap((each) => (["claude", "codex"] as const).map((agent) => ({ ...each, agent })));
+
+describe.each(CASES)("the real $agent under $setting", ({ agent, hostile }) => {
+  const { world, open } = useDashboard({ hostile });
 
   test("create, send, reply, tool call, typing in the terminal, reload, stop", async () => {
     world.project("shop", { "prices.txt": "pears cost 3\n" });
@@ -14,7 +14,7 @@ describe.each([
     const { page, button, chat, answers, terminal, say, choose, row } = await open();
 
     await page.getByRole("link", { name: "New session" }).click();
-    await page.getByRole("radio", { name: label }).check();
+    await page.getByRole("radio", { name: agent }).check();
     await page.getByRole("textbox", { name: "Folder" }).fill("~/shop/");
     await shows(page.getByRole("dialog"), "Permissions in force here");
     await button("Start session").click();

@@ -53,6 +53,28 @@ test("the form names a missing folder, makes a new one, and keeps a failed comma
   await shows(terminal, "C# v1.2 ");
 });
 
+test("a pane that shares its window is shown alone, and not at all under another's zoom", async () => {
+  const other = await world.byHand("split");
+  const pane = await world.tmux(
+    "split-window",
+    "-hP",
+    "-F",
+    "#{pane_id}",
+    "-t",
+    other,
+    "-c",
+    world.project("split"),
+    "claude",
+  );
+  const { name } = await world.session(pane, ({ conversation }) => conversation);
+  const { page, terminal } = await open(name);
+  await shows(terminal, "Claude Code");
+  const left = async (part: string) => (await page.locator(part).boundingBox())!.x;
+  await soon(async () => (await left(".pane")) - (await left(".grid"))).toBeGreaterThan(100);
+  await world.tmux("resize-pane", "-Z", "-t", other);
+  await page.getByText("Another pane is zoomed").waitFor();
+});
+
 test("a session is renamed, refuses a taken name, and once adopted stops without a question", async () => {
   for (const name of ["before", "taken"]) await world.byHand(name);
   const { page, row, choose } = await open("before");

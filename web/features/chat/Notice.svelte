@@ -70,6 +70,10 @@
     background: var(--bad-wash);
     color: var(--bad);
   }
+  .compaction,
+  .rewind {
+    margin-top: 10px;
+  }
   .compaction::after,
   .rewind::after {
     content: "";

@@ -23,7 +23,7 @@
       <button type="button" aria-current={current} disabled={task.busy} onclick={() => task.run(() => pick(id))}>
         <span class="line">{title ?? preview ?? "Nothing said yet"}</span>
         {#if current}<Check />{/if}
-        <span class="hint line">{(title && preview) || id}</span>
+        <span class="hint line"><code>…{id.slice(-6)}</code> {title && preview}</span>
       </button>
     {/each}
   </div>

@@ -8,7 +8,7 @@
   import type { Session } from "../../../shared/model/session.ts";
   import type { Link } from "../../app/socket.ts";
   import Blank from "../../ui/Blank.svelte";
-  import { touch } from "../../ui/screen.ts";
+  import { phone, touch } from "../../ui/screen.ts";
   import Bar from "./Bar.svelte";
   import { gridFor, type Room, shrinkToFit } from "./fit.ts";
   import { dragging } from "./gesture.ts";
@@ -18,6 +18,7 @@
 
   /** An agent redraws everything on each resize, so a drag of the divider should cause one. */
   const RESIZE_MS = 150;
+  const SIZED = { fit: "", follow: "· sized elsewhere", taken: "· sized by you" };
 
   interface Props {
     node: string;
@@ -157,7 +158,7 @@
     {:else}
       <span class="line" title="Pane {target.pane} of the tmux session {target.session}">
         {#if pane}{pane.cols}×{pane.rows}{/if}
-        {#if layout?.sizing === "follow"}· sized elsewhere{:else if layout?.sizing === "taken"}· sized by you{/if}
+        {#if pane && layout && !phone.current}{SIZED[layout.sizing]}{/if}
       </span>
       {#if layout?.sizing === "follow"}
         <button
