@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ENVIRONMENTS } from "../harness/world.ts";
 import { PHONE } from "./browser.ts";
@@ -73,7 +75,7 @@ describe.each(CASES)("the real $agent under $setting", ({ agent, hostile }) => {
   test("fault 10: a dialog holds a message, which can be edited, and is answered in the terminal", async () => {
     world.model.on("Make the file", [{ tools: [{ shell: "touch made", approval: true }] }, { text: "It is made." }]);
     await world.launch("asks", agent, { prompt: "Make the file" });
-    const { page, button, chat, answers, composer, undelivered, terminal, say } = await open("asks");
+    const { page, button, chat, composer, undelivered, terminal, say } = await open("asks");
     await button("Answer in the terminal").waitFor();
     await say("and a draft");
     await shows(undelivered, "Queued");
@@ -83,10 +85,14 @@ describe.each(CASES)("the real $agent under $setting", ({ agent, hostile }) => {
     await say("and then this");
     await shows(undelivered, "and then this");
 
+    const made = join(world.home, "asks/made");
+    expect(existsSync(made)).toBe(false);
     await button("Answer in the terminal").click();
     await shows(terminal, "touch made");
     await page.keyboard.press("Enter");
-    await answers("Reply to: and then this");
+    // It may join the running turn, and then gets no answer of its own.
+    await shows(chat.locator("article.user").last(), "and then this");
+    await soon(() => existsSync(made)).toBe(true);
     expect(await chat.innerText()).not.toContain("and a draft");
   });
 

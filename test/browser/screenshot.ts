@@ -5,7 +5,7 @@ import { DESKTOP, launchBrowser } from "./browser.ts";
 const [link] = process.argv.slice(2);
 if (!link) throw new Error("Pass the login link that `npm run demo` printed.");
 
-const browser = await launchBrowser({ webgl: true });
+const browser = await launchBrowser({ webgl: true, scale: 2 });
 try {
   const page = await browser.newPage({ ...DESKTOP, deviceScaleFactor: 2, reducedMotion: "reduce" });
   await page.goto(link);

@@ -89,3 +89,29 @@ test("a session is renamed, refuses a taken name, and once adopted stops without
   await choose("Stop");
   await soon(() => row("中文 a:b").count()).toBe(0);
 });
+
+test("a turn is interrupted from the header", async () => {
+  world.model.on("Take your time", [{ text: "Starting on it.", hold: new Promise(() => {}) }]);
+  await world.launch("slow", "claude", { prompt: "Take your time" });
+  const { button, terminal, row } = await open("slow");
+  await shows(terminal, "Take your time");
+  await button("Interrupt").click();
+  await soon(() => row("slow").innerText()).not.toContain("Working");
+});
+
+test("where two conversations fit a pane, the user picks one", async () => {
+  const folder = world.project("twins");
+  for (const name of ["twin-1", "twin-2"]) {
+    await world.byHand(name, folder, "codex");
+    await world.session(name, ({ agent }) => agent === "codex");
+    await world.api.send({ s: name, text: "The same words" });
+  }
+  const { candidates } = await world.session("twin-2", (session) => session.candidates?.length === 2);
+  const { id } = candidates![1]!;
+  const { chat, button, choose, answers } = await open("twin-2");
+  await choose("Change conversation");
+  await button(new RegExp(id.slice(-6))).click();
+  await shows(chat, "You picked this conversation.");
+  await answers("Reply to: The same words");
+  expect((await world.api.getSession({ s: "twin-2" })).conversation).toEqual({ id, link: "picked" });
+});

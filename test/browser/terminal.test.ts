@@ -59,25 +59,41 @@ describe.each(ENVIRONMENTS)("under $setting", ({ hostile }) => {
     const pane = await shell("replies", "clear; echo ready; cat -v");
     const { page, row, terminal } = await open();
     const sockets: WebSocketRoute[] = [];
+    const answered: number[] = [];
     await page.routeWebSocket(/\/terminal/, (socket) => {
-      socket.connectToServer();
-      sockets.push(socket);
+      const hub = socket.connectToServer();
+      const index = sockets.push(socket) - 1;
+      socket.onMessage((frame) => {
+        if (frame.includes("0;276;0c")) answered.push(index);
+        hub.send(frame);
+      });
     });
+    await page.clock.install();
     await page.reload();
+    await page.evaluate(`window.WebSocket = class extends WebSocket {
+      constructor(url) {
+        super(url);
+        this.addEventListener("message", ({ data }) => data.byteLength && (window.lastFrame = new TextDecoder().decode(data)));
+      }
+    }`);
     await row("replies").click();
     await shows(terminal, "ready");
     for (let round = 1; round <= 3; round++) {
-      // Slow to parse, so that xterm reaches the last query only after the next socket has opened.
-      for (let part = 0; part < 8; part++) sockets.at(-1)!.send(Buffer.from("\x1b#8".repeat(2000)));
+      // xterm parses on a timer. With the clock stopped, it reaches these queries only once the next socket is open.
+      await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
       sockets.at(-1)!.send(Buffer.from("\x1b[>c\x1b[>c"));
+      await soon(() => page.evaluate("window.lastFrame")).toBe("\x1b[>c\x1b[>c");
       await page.evaluate(() => dispatchEvent(new Event("online")));
-      await soon(() => sockets.length).toBe(round + 1);
+      await soon(() => page.evaluate("window.lastFrame")).not.toBe("\x1b[>c\x1b[>c");
+      await page.clock.resume();
       await world.type(pane, `round ${round}`);
       await shows(terminal, `round ${round}`);
     }
     await page.locator(".room").click();
     await page.keyboard.type("end");
     await soon(() => world.screen(pane)).toMatch(/^ready\n(round \d\n){6}end$/m);
+    // tmux asks once on each attach, and gets that one answer.
+    expect(answered).toEqual([0, 1, 2, 3]);
   });
 
   test("fault 12: watching leaves the desk's size alone, and taking it over ends on leaving", async () => {
