@@ -2,22 +2,24 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Viewer } from "../client/viewer.ts";
-import { contestants, figures, inTurn } from "../contest.ts";
+import { contestants, figures, interleave } from "../contest.ts";
 import { cat } from "../inputs/output.ts";
 import { INTERRUPTED, openShell, prompt, SHELL } from "../inputs/shells.ts";
 import type { Measure } from "../measure.ts";
 import { serve } from "../peers/peer.ts";
 import { memory, sum } from "../proc.ts";
 import { figure } from "../report.ts";
+import { median } from "../samples.ts";
 import { scoped } from "../scope.ts";
 
+const ROUNDS = [1, 2, 3];
 const SETTLE_MS = 1000;
 const STALL_MS = 8000;
 const SAMPLE_MS = 100;
 
 export const stall: Measure = async (bench) => {
   const flood = cat(bench.random);
-  const sides = await inTurn(bench, contestants(bench.ttyd), (peer) =>
+  const sides = await interleave(bench, contestants(bench.ttyd), ROUNDS, (peer) =>
     scoped(async (scope) => {
       const server = await serve(scope, peer, openShell);
       const viewer = await Viewer.open(scope, server);
@@ -47,5 +49,5 @@ export const stall: Measure = async (bench) => {
     }),
   );
   const measure = "Growth with a stalled viewer in a flood, tmux included";
-  return [{ measure, unit: "MB", peer: "ttyd", ...figures(sides, Number), target: { under: 5 } }];
+  return [{ measure, unit: "MB", peer: "ttyd", ...figures(sides, median), target: { under: 5 } }];
 };
