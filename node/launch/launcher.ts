@@ -5,6 +5,7 @@ import { type Launch, Name, type Preset } from "../../shared/model/launch.ts";
 import { NAME_CHARS } from "../../shared/model/limits.ts";
 import type { Agent } from "../../shared/model/session.ts";
 import type { Environment } from "../../shared/server/programs.ts";
+import { serial } from "../../shared/server/serial.ts";
 import type { Adapter, LaunchOptions } from "../agents/adapter.ts";
 import { adapterOf, adapters, recognise } from "../agents/index.ts";
 import { refuseTakenName } from "../sessions/actions.ts";
@@ -12,7 +13,7 @@ import { withTilde } from "../sessions/describe.ts";
 import type { Records, SessionRecord } from "../sessions/records.ts";
 import type { Registry } from "../sessions/registry.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
-import { openPane, renameSession, restartPane, serverVariables, type Start, tmuxNameFor } from "../tmux/lifecycle.ts";
+import { openPane, restartPane, serverVariables, type Start, tmuxNameFor } from "../tmux/lifecycle.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { isWithheld, Programs, shellOf } from "./environment.ts";
 import type { FolderStore } from "./folders.ts";
@@ -33,7 +34,7 @@ function checkOptions(adapter: Adapter | undefined, options: LaunchOptions): voi
 export class Launcher {
   readonly #programs: Programs;
   /** One at a time, so that two launches cannot take one name. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = serial();
 
   constructor(
     private readonly tmux: Tmux,
@@ -68,9 +69,7 @@ export class Launcher {
   }
 
   launch(request: Request): Promise<PaneWatch> {
-    const launched = this.#turn.then(() => this.#launch(request));
-    this.#turn = launched.catch(() => undefined);
-    return launched;
+    return this.#inTurn(() => this.#launch(request));
   }
 
   /** A live pane has the user's shell in it, which is neither killed nor typed into. */
@@ -121,7 +120,7 @@ export class Launcher {
     refuseTakenName(registry, name);
 
     const tmuxName = tmuxNameFor(name, registry.tmuxNames());
-    const { paneId, server } = await openPane(tmux, start);
+    const { paneId, server } = await openPane(tmux, tmuxName, start);
     const id = registry.idOf(server, paneId);
     // A first prompt must wait for the agent that a command line starts, not go to the shell before it.
     const agent = preset ?? recognise(command?.replace(/^(\w+=\S*\s+|exec\s+|env\s+)*/, "").split(/\s+/) ?? [])?.id;
@@ -133,15 +132,9 @@ export class Launcher {
       options,
       launchedAt: Date.now(),
     };
-    registry.expected.add(id);
-    try {
-      this.records.update(id, record);
-      await renameSession(tmux, paneId, tmuxName);
-      this.folders.noteUse(cwd);
-      return await registry.find(id);
-    } finally {
-      registry.expected.delete(id);
-    }
+    this.records.update(id, record);
+    this.folders.noteUse(cwd);
+    return registry.find(id);
   }
 
   #freeName(cwd: string): string {

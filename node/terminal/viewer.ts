@@ -2,12 +2,13 @@
 import { CLOSE_BAD_FRAME, CLOSE_SESSION_GONE } from "../../shared/api/error.ts";
 import type { Channel } from "../../shared/api/operation.ts";
 import { type LayoutFrame, ViewerFrame } from "../../shared/model/frames.ts";
+import { MESSAGE_BYTES } from "../../shared/model/limits.ts";
 import { parseObject } from "../agents/json.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
 import { attach, type Attachment, type Size } from "../tmux/attach.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { Flow } from "./flow.ts";
-import { replyFilter } from "./replies.ts";
+import { withoutReplies } from "./replies.ts";
 
 const CLOSE_TRY_AGAIN = 1013;
 
@@ -22,6 +23,9 @@ export class Viewer {
   taking = false;
   readonly windowId: string;
   #attachment: Attachment | undefined;
+  #ended: Promise<unknown> | undefined;
+  /** Keys that came before tmux took the PTY over. Until then a Ctrl-C would end its client, and the rest be dropped. */
+  #early: Buffer | undefined = Buffer.alloc(0);
   #sizes = false;
   #layout = "";
   readonly #flow: Flow;
@@ -43,11 +47,13 @@ export class Viewer {
       // On this signal tmux also sends the terminal's modes again, which a plain refresh does not.
       repaint: () => this.#attachment?.pty.kill("SIGWINCH"),
     });
-    const withoutStrayReplies = replyFilter();
     channel.onMessage((data) => {
       if (typeof data === "string") return this.#frame(data);
       this.#flow.input();
-      this.#attachment?.pty.write(withoutStrayReplies(Buffer.from(data)));
+      const keys = withoutReplies(Buffer.from(data));
+      if (!this.#early) this.#attachment?.pty.write(keys);
+      else if (this.#early.length + keys.length <= MESSAGE_BYTES) this.#early = Buffer.concat([this.#early, keys]);
+      else channel.close(CLOSE_TRY_AGAIN, "tmux has not attached.");
     });
   }
 
@@ -71,7 +77,8 @@ export class Viewer {
     if (this.options.follow) this.channel.send(layout);
 
     const attachment = this.#attachment;
-    if (!attachment) this.#attach(size, sizes);
+    if (!this.#ended) this.#attach(size, sizes);
+    else if (!attachment) return;
     else if (sizes === this.#sizes) attachment.pty.resize(size.cols, size.rows);
     else void this.#changeSides(attachment, sizes);
     this.#sizes = sizes;
@@ -80,12 +87,10 @@ export class Viewer {
   /** Resolves once the tmux client has gone. */
   async close(): Promise<void> {
     this.#flow.close();
-    const pty = this.#attachment?.pty;
+    this.#attachment?.pty.resume();
+    this.#attachment?.pty.kill();
     this.#attachment = undefined;
-    if (!pty) return;
-    pty.resume();
-    pty.kill();
-    await new Promise((resolve) => pty.onExit(resolve));
+    await this.#ended;
   }
 
   end(): void {
@@ -104,8 +109,13 @@ export class Viewer {
 
   #attach(size: Size, sizes: boolean): void {
     const attachment = (this.#attachment = attach(this.tmux, this.watch.pane, size, sizes));
+    this.#ended = attachment.ended;
     // With no encoding, node-pty gives Buffers whatever its types say.
-    attachment.pty.onData((data) => this.#flow.output(data as unknown as Buffer));
+    attachment.pty.onData((data) => {
+      if (this.#early?.length) attachment.pty.write(this.#early);
+      this.#early = undefined;
+      this.#flow.output(data as unknown as Buffer);
+    });
     attachment.pty.onExit(() => {
       this.#attachment = undefined;
       this.channel.close(CLOSE_TRY_AGAIN, "tmux detached the terminal.");

@@ -14,6 +14,8 @@ const NO_BINDINGS = { prefix: "None", prefix2: "None", "key-table": "tmuster-vie
 
 export interface Attachment {
   pty: IPty;
+  /** Resolves when the client has ended, and its session is gone. */
+  ended: Promise<unknown>;
   /** Whether this client's size counts for the window's. */
   setSizing(counts: boolean): Promise<void>;
 }
@@ -23,9 +25,9 @@ export interface Attachment {
  * `active-pane` does the same for the current pane.
  */
 export function attach(tmux: Tmux, pane: Pane, size: Size, sizing: boolean): Attachment {
-  const name = plumbingName("view");
+  const name = plumbingName("view", tmux.owner);
   const commands = [
-    ...openPlumbing(name, sizing ? "active-pane" : "active-pane,ignore-size", NO_BINDINGS),
+    ...openPlumbing(name, ["-f", sizing ? "active-pane" : "active-pane,ignore-size"], NO_BINDINGS),
     ["link-window", "-k", "-s", pane.windowId, "-t", `=${name}:^`],
     ["select-pane", "-Z", "-t", `=${name}:.${pane.id}`],
   ];
@@ -39,6 +41,10 @@ export function attach(tmux: Tmux, pane: Pane, size: Size, sizing: boolean): Att
   });
   return {
     pty,
+    // This fails if the session went first, with its window or its server.
+    ended: new Promise((resolve) => pty.onExit(resolve))
+      .then(() => tmux.run(["kill-session", "-t", `=${name}`]))
+      .catch(() => undefined),
     async setSizing(counts) {
       const [client] = await tmux.run(["list-clients", "-t", `=${name}`, "-F", "#{client_name}"]);
       if (client) await tmux.run(["refresh-client", "-t", client, "-f", counts ? "!ignore-size" : "ignore-size"]);

@@ -60,6 +60,10 @@ export class ControlClient {
     });
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   /** Resolves with the lines that the commands printed. */
   run(commands: readonly Command[]): Promise<string[]> {
     if (!this.#open) return Promise.reject(tmuxGone(this.#complaint));

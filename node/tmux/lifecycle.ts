@@ -1,6 +1,6 @@
 /** Opens, restarts, renames and closes panes. */
 import type { Environment } from "../../shared/server/programs.ts";
-import { plumbingName } from "./plumbing.ts";
+import { randomTag } from "./plumbing.ts";
 import { type Command, literal } from "./protocol.ts";
 import type { Tmux } from "./tmux.ts";
 
@@ -21,8 +21,12 @@ function startArguments({ cwd, argv, env }: Start): string[] {
   return ["-c", literal(cwd), ...variables, "--", ...argv];
 }
 
-function remainOnExit(target: string, start: Start): Command {
-  return ["set-option", "-p", "-t", target, "remain-on-exit", start.remain ? "on" : "off"];
+function remainOnExit(target: string, start: Start): Command[] {
+  return [
+    ["set-option", "-p", "-t", target, "remain-on-exit", start.remain ? "on" : "off"],
+    // "Pane is dead" would scroll a one-line error off the screen. tmux 3.2 lacks the option.
+    ["set-option", "-pq", "-t", target, "remain-on-exit-format", ""],
+  ];
 }
 
 /** The nearest name that tmux stores unchanged, and that is not taken. */
@@ -33,10 +37,15 @@ export function tmuxNameFor(name: string, taken: ReadonlySet<string>): string {
   return free;
 }
 
-/** Opens a tmux session of one pane, and resolves with the pane's id. It stays hidden until it is renamed. */
-export async function openPane(tmux: Tmux, start: Start): Promise<{ paneId: string; server: string }> {
+/** Opens a tmux session of one pane. */
+export async function openPane(
+  tmux: Tmux,
+  tmuxName: string,
+  start: Start,
+): Promise<{ paneId: string; server: string }> {
   await tmux.start();
-  const name = plumbingName("new");
+  // Its id is not known yet, so it has a name that is safe as a target until its options are set.
+  const name = `tmuster-new-${randomTag()}`;
   const [printed = ""] = await tmux.run(
     [
       "new-session",
@@ -49,7 +58,8 @@ export async function openPane(tmux: Tmux, start: Start): Promise<{ paneId: stri
       ...startArguments(start),
     ],
     ["set-option", "-t", `=${name}:`, "destroy-unattached", "off"],
-    remainOnExit(`=${name}:`, start),
+    ...remainOnExit(`=${name}:`, start),
+    ["rename-session", "-t", `=${name}:`, "--", tmuxName],
   );
   const [paneId = "", server = ""] = printed.split(" ");
   return { paneId, server };
@@ -57,16 +67,16 @@ export async function openPane(tmux: Tmux, start: Start): Promise<{ paneId: stri
 
 /** Fails unless the pane is dead. */
 export async function restartPane(tmux: Tmux, paneId: string, start: Start): Promise<void> {
-  await tmux.run(["respawn-pane", "-t", paneId, ...startArguments(start)], remainOnExit(paneId, start));
+  await tmux.run(["respawn-pane", "-t", paneId, ...startArguments(start)], ...remainOnExit(paneId, start));
 }
 
-/** `target` is a session's id, or the id of a pane that is in one session only. */
-export async function renameSession(tmux: Tmux, target: string, tmuxName: string): Promise<void> {
-  await tmux.run(["rename-session", "-t", target, "--", tmuxName]);
+export async function renameSession(tmux: Tmux, sessionId: string, tmuxName: string): Promise<void> {
+  await tmux.run(["rename-session", "-t", sessionId, "--", tmuxName]);
 }
 
+/** tmux up to 3.6 crashes if a session changes window and ends before it has told its control clients of the first. */
 export async function closePane(tmux: Tmux, paneId: string): Promise<void> {
-  await tmux.run(["kill-pane", "-t", paneId]);
+  await tmux.inTurn(() => tmux.run(["kill-pane", "-t", paneId]));
 }
 
 /** The names of the variables that the server would give to a new pane. */

@@ -10,6 +10,8 @@ export interface Pane {
   pid: number;
   tty: string;
   dead: boolean;
+  /** Of a dead pane's program, unless a signal ended it. */
+  exitStatus: string;
   /** Empty for a dead pane. */
   cwd: string;
   title: string;
@@ -60,6 +62,7 @@ const LIST = table({
   pid: "pane_pid",
   tty: "pane_tty",
   dead: "pane_dead",
+  exitStatus: "pane_dead_status",
   cwd: "pane_current_path",
   title: "pane_title",
   sessionId: "session_id",
@@ -103,6 +106,7 @@ export async function listPanes(tmux: Tmux): Promise<Pane[]> {
       pid: Number(row.pid),
       tty: row.tty,
       dead: row.dead === "1",
+      exitStatus: row.exitStatus,
       cwd: row.cwd,
       title: row.title,
       sessionId: row.sessionId,

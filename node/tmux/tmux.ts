@@ -4,9 +4,10 @@ import { mkdirSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname } from "node:path";
 import type { Log } from "../../shared/server/log.ts";
-import type { Environment } from "../../shared/server/programs.ts";
+import { type Environment, run } from "../../shared/server/programs.ts";
+import { serial } from "../../shared/server/serial.ts";
 import { ControlClient, tmuxGone } from "./control.ts";
-import { asArguments, isPlumbing, openPlumbing, plumbingName } from "./plumbing.ts";
+import { asArguments, isPlumbing, openControlSession, plumbingName, randomTag, startReaper } from "./plumbing.ts";
 import type { TmuxProgram } from "./program.ts";
 import type { Command } from "./protocol.ts";
 
@@ -22,6 +23,10 @@ const WATCHED = "#{S:#{W:#{window_activity}#{window_name}#{window_visible_layout
 
 /** Emits `change` when panes may differ, which includes the server starting and ending. */
 export class Tmux extends EventEmitter<{ change: [] }> {
+  /** The tag in the names of this connection's hidden sessions. */
+  owner = "";
+  /** For commands that must not share one pass of tmux's event loop. */
+  readonly inTurn = serial();
   #client: ControlClient | undefined;
   #connecting: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -47,6 +52,7 @@ export class Tmux extends EventEmitter<{ change: [] }> {
 
   /** Joins the server if one runs, and whichever runs later. Never starts one. */
   async join(): Promise<void> {
+    if (this.#client) return;
     let delay = KNOCK_MS;
     if (await this.#answers()) {
       await this.#connect(["-N"]).catch((err: unknown) => {
@@ -107,16 +113,26 @@ export class Tmux extends EventEmitter<{ change: [] }> {
   }
 
   async #open(flags: string[]): Promise<void> {
-    const session = asArguments(openPlumbing(plumbingName("control"), "no-output,ignore-size"));
+    this.owner = randomTag();
+    const session = plumbingName("control", this.owner);
+    const opening = [...this.clientArguments, ...flags, ...asArguments(openControlSession(session))];
+    await run(this.program.path, opening, this.env).catch((error: { stderr?: string }) => {
+      throw tmuxGone(error.stderr?.trim());
+    });
     let attached = (): void => undefined;
-    const args = [...this.clientArguments, ...flags, "-C", ...session];
-    const client = new ControlClient(this.program.path, args, this.env, (name) => {
+    const attach = ["-N", "-C", "attach-session", "-E", "-f", "no-output,ignore-size", "-t", `=${session}`];
+    const client = new ControlClient(this.program.path, [...this.clientArguments, ...attach], this.env, (name) => {
       if (name === "%session-changed") attached();
       if (this.#client === client) this.emit("change");
     });
+    if (client.pid) void client.closed.then(startReaper(this.program, this.env, this.owner, client.pid));
     // A command sent sooner can run before the one in the arguments, while the client has no session.
     await Promise.race([new Promise<void>((resolve) => (attached = resolve)), client.closed]);
     await client.run([["refresh-client", "-B", `tmuster::${WATCHED}`]]);
+    // Left by a node that was killed together with its reaper. Another node may remove one before we do.
+    const unattached = await client.run([["list-sessions", "-F", "#{?session_attached,,#{session_name}}"]]);
+    for (const name of unattached.filter(isPlumbing))
+      await client.run([["kill-session", "-t", `=${name}`]]).catch(() => undefined);
     if (this.#stopped) return client.close();
     this.#client = client;
     void client.closed.then(() => {

@@ -13,6 +13,7 @@ const OUTPUT_BYTES = 16 * 1024 * 1024;
 export async function run(program: string, args: string[], env: Environment): Promise<string> {
   const running = promisify(execFile)(program, args, {
     env,
+    cwd: "/",
     timeout: TIME_LIMIT_MS,
     killSignal: "SIGKILL",
     maxBuffer: OUTPUT_BYTES,
