@@ -41,6 +41,8 @@ export interface Evidence {
   view: PaneView;
   previous: Conversation | undefined;
   pick: Pick | undefined;
+  /** Whether another running pane is taken to hold that conversation. */
+  heldElsewhere(id: string): boolean;
   openFiles(pid: number): Promise<string[]>;
   /** The last prompts and reply of a transcript. */
   recall(path: string): Promise<{ prompts: string[]; reply: string | undefined }>;

@@ -10,13 +10,15 @@ import type { PaneWatch } from "../sessions/watch.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { digestOf } from "../transcripts/tail.ts";
 import { type Delivery, deliverToAgent, deliverToShell, type Outcome } from "./deliver.ts";
-import { type Gate, gate } from "./gate.ts";
+import { AT_PROMPT, type Gate, gate } from "./gate.ts";
 import { refuseLongLine } from "./line-mode.ts";
 import { type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
 import { clean } from "./text.ts";
 
 /** A caller waits this long for a final receipt. After that it gets the one that stands. */
 const REPLY_MS = 20_000;
+/** A screen caught in mid-draw holds a message until the next look, which is not worth telling the caller. */
+const REDRAW_MS = 500;
 
 function gateOf(watch: PaneWatch, meantFor = watch.agent): Gate {
   const { process, screen, binding } = watch.sight;
@@ -64,12 +66,13 @@ export class Courier {
   /** Queues a message, and waits until it is delivered, held or in doubt. */
   async send(watch: PaneWatch, text: string, options: { key?: string; pasted?: boolean } = {}): Promise<Receipt> {
     const id = await this.#admit(watch, text, options);
-    const timeout = AbortSignal.timeout(REPLY_MS);
+    const [late, grace] = [AbortSignal.timeout(REPLY_MS), AbortSignal.timeout(REDRAW_MS)];
     for (;;) {
       const receipt = receiptOf(this.get(watch, id));
       if (receipt.state === "refused") throw new ApiError(409, "refused", receipt.reason ?? "It was refused.");
-      if (receipt.state !== "queued" || receipt.reason || timeout.aborted) return receipt;
-      await once(this.#changes, watch.id, { signal: timeout }).catch(() => undefined);
+      const limit = receipt.reason ? grace : late;
+      if (receipt.state !== "queued" || receipt.reason === AT_PROMPT || limit.aborted) return receipt;
+      await once(this.#changes, watch.id, { signal: limit }).catch(() => undefined);
     }
   }
 
@@ -121,6 +124,7 @@ export class Courier {
     );
     this.registry.touch(watch);
     this.#work(watch);
+    watch.stir();
     return id;
   }
 

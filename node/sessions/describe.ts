@@ -39,8 +39,9 @@ export function oneLine(text: string): string {
   return [...line].slice(0, DETAIL_CHARS).join("");
 }
 
-function detailOf({ sight, record, adapter }: PaneWatch): string | undefined {
-  if (record.exitedAt) return `${adapter?.label ?? "The command"} has exited`;
+function detailOf({ sight, record, adapter, pane }: PaneWatch): string | undefined {
+  if (record.exitedAt)
+    return `${adapter?.label ?? "The command"} has exited${Number(pane.exitStatus) ? ` with status ${pane.exitStatus}` : ""}`;
   if (sight.screen.kind === "dialog") return sight.screen.question ?? "Waiting for an answer";
   if (sight.process?.foreground === false) return "Suspended";
   // Markdown's marks are noise in a line that is not rendered.

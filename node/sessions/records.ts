@@ -42,6 +42,13 @@ export class Records {
     this.#all.set(id, record);
   }
 
+  /** The sessions that are running a conversation. */
+  holders(conversation: string): string[] {
+    return [...this.#all].flatMap(([id, record]) =>
+      record.conversation?.id === conversation && !record.exitedAt ? id : [],
+    );
+  }
+
   ids(): string[] {
     return [...this.#all.keys()];
   }

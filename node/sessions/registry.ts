@@ -27,8 +27,6 @@ export class Registry extends EventEmitter<{
   #groups = new Map<string, PaneWatch[]>();
   readonly #published = new Map<string, { session: Session; json: string; group: string }>();
   readonly #stale = new Set<string>();
-  /** Ids whose pane is being opened, and is not listed yet. */
-  readonly expected = new Set<string>();
 
   constructor(
     private readonly nodeId: string,
@@ -50,6 +48,7 @@ export class Registry extends EventEmitter<{
 
   /** The one place where `{s}` is resolved. Nothing matches by prefix, and a name that two share matches neither. */
   async find(target: string): Promise<PaneWatch> {
+    await this.around.tmux.join();
     await this.refresh();
     this.#publish();
     const name = target.normalize();
@@ -98,6 +97,8 @@ export class Registry extends EventEmitter<{
   async #refresh(): Promise<void> {
     const { tmux, records } = this.around;
     const { connected } = tmux;
+    // Taken before the list, which cannot hold a pane that is launched meanwhile.
+    const recorded = records.ids();
     const panes = connected ? await listPanes(tmux) : [];
     const listed = new Map(panes.map((pane) => [this.idOf(pane.server, pane.id), pane]));
     const touched = new Set<string>();
@@ -109,7 +110,7 @@ export class Registry extends EventEmitter<{
     }
     // Without a list, the panes may be alive behind a client that someone detached.
     if (connected) {
-      for (const id of records.ids()) if (!listed.has(id) && !this.expected.has(id)) records.delete(id);
+      for (const id of recorded) if (!listed.has(id)) records.delete(id);
       if (panes.length === 0) tmux.leaveIfUnused();
       this.emit("listed", listed);
     }

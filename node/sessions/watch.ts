@@ -155,6 +155,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       view,
       previous: this.record.conversation,
       pick: this.record.pick,
+      heldElsewhere: (id) => this.around.records.holders(id).some((holder) => holder !== this.id),
       openFiles: (pid) => processes.openFiles(pid),
       recall: async (path) => {
         const tail = this.#recalled.get(path) ?? new Tail(new Transcript(adapter, path));

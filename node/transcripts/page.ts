@@ -1,5 +1,6 @@
 /** Reads a page of entries from a transcript's end, or from before an entry, in time that does not grow with the file. */
 import type { ChatPage, Entry } from "../../shared/model/entry.ts";
+import { modifiedAt } from "../agents/files.ts";
 import { Fold, type Item } from "./fold.ts";
 import { entryId, offsetOf } from "./ids.ts";
 import type { Row, Transcript } from "./transcript.ts";
@@ -10,6 +11,9 @@ const WINDOW_BYTES = 64 * 1024 * 1024;
 const REACH_BYTES = 8 * 1024 * 1024;
 /** The oldest entries of a window can lack a record that came just before it, so these many are read and not used. */
 const MARGIN_ENTRIES = 8;
+
+/** A CLI writes its bookkeeping a moment before a conversation's first message. */
+const OPENING_MS = 1000;
 
 const TEXT_CHARS = 32_000;
 const DETAIL_CHARS = 4000;
@@ -112,9 +116,14 @@ export function toPage(transcript: Transcript, window: Window, first: boolean): 
     info: window.fold.info.value,
   };
   if (page.entries.length > 0 || page.before !== null || !first) return { ...page, source: "transcript" };
-  const { label } = transcript.adapter;
-  const notice = window.unreadable
-    ? `The transcript is not empty, but tmuster can read none of it. This version of ${label} may write a new format.`
-    : "The transcript holds records, but no message that tmuster can read.";
-  return window.end > 0 || window.unreadable ? { ...page, source: "unreadable", notice } : { ...page, source: "empty" };
+  const starting = !window.unreadable && Date.now() - modifiedAt(transcript.path) < OPENING_MS;
+  if (starting || (window.end === 0 && !window.unreadable)) return { ...page, source: "empty" };
+  const cause = window.unreadable
+    ? `This version of ${transcript.adapter.label} may write a new format.`
+    : "It holds only bookkeeping, or a new kind of record.";
+  return {
+    ...page,
+    source: "unreadable",
+    notice: `The transcript is not empty, but tmuster finds no message in it. ${cause}`,
+  };
 }

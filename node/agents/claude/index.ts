@@ -12,7 +12,7 @@ const NOT_INTERACTIVE =
 const NOT_INTERACTIVE_FLAG = /^(-p|--print|-v|--version|-h|--help)$/;
 
 /** Claude marks a paste of 4 lines or about 800 characters as not the user's own words. Smaller ones count as typed. */
-const SMALL_PASTE = /[^\n]{1,300}(?:\n[^\n]{0,100})?|\n[^\n]{0,300}/gu;
+const SMALL_PASTE = /(?!$)(?:[^\n]{0,90}\n){0,2}[^\n]{0,200}/gu;
 
 const flag = (name: string, value: string | undefined): string[] => (value ? [`${name}=${value}`] : []);
 

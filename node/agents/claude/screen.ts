@@ -17,7 +17,9 @@ export function readScreen(view: PaneView): Screen {
   const top = rows.findLastIndex(({ text }, index) => index < bottom && RULE.test(text));
   const box = top < 0 ? [] : rows.slice(top + 1, bottom);
   const [first] = box;
-  if (!first || !PROMPT.test(first.text)) return dialogOrUnknown(rows);
+  // A draft taller than the box scrolls its prompt away.
+  const scrolled = /↑ \d+ more/.test(rows[top]?.text ?? "");
+  if (!first || !(scrolled || PROMPT.test(first.text))) return dialogOrUnknown(rows);
 
   const below = rows.slice(bottom + 1);
   const footer = dialogOrUnknown(below);

@@ -86,7 +86,10 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
     .map(({ thread }) => thread);
   const { pick, previous } = evidence;
   const picked = threads.find(({ id }) => id === pick?.id && label === pick.label);
-  const inferred = likely.length === 1 ? likely[0] : likely.find(({ id }) => id === previous?.id);
+  // A thread that another pane holds is ours only if it beats a rival: our own may be a moment from being indexed.
+  const beatsRival = likely.length === 1 && scored.length > 1;
+  const free = likely.filter(({ id }) => beatsRival || id === previous?.id || !evidence.heldElsewhere(id));
+  const inferred = free.length === 1 ? free[0] : free.find(({ id }) => id === previous?.id);
   const started = shownPrompts.length > 0 || label.includes(" | ");
   const candidates = threads.map(({ id, name, preview }) => ({
     id,

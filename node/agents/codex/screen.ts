@@ -13,7 +13,12 @@ export function readScreen({ lines, cursor }: PaneView): Screen {
   const rows = readRows(lines);
   const start = rows.findLastIndex(({ text }, y) => y <= cursor.y && text !== "" && !text.startsWith("  "));
   const first = rows[start];
-  if (!cursor.visible || !first || !PROMPT.test(first.text)) return dialogOrUnknown(rows);
+  if (!cursor.visible || !first || !PROMPT.test(first.text)) {
+    // The cursor is also away while a frame is drawn. A dialog takes the place of the box, so with a box there is none.
+    const prompt = rows.findLastIndex(({ text }) => PROMPT.test(text));
+    const boxed = RULE.test(rows[prompt - 1]?.text ?? "") && rows.slice(prompt).some(({ text }) => RULE.test(text));
+    return boxed ? { kind: "unknown" } : dialogOrUnknown(rows);
+  }
 
   // Older versions draw no rules; their box ends at an empty row.
   const ruled =

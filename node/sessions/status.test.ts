@@ -1,0 +1,47 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { gate } from "../sends/gate.ts";
+import { type Signals, statusOf } from "./status.ts";
+
+const time = fc.integer({ min: 1, max: 5000 });
+const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined });
+const signals: fc.Arbitrary<Signals> = fc.record({
+  exitedAt: maybe(time).chain((at) => fc.constantFrom(at, undefined, undefined)),
+  startedAt: time,
+  seenAt: time,
+  now: fc.constant(6000),
+  signal: maybe(fc.record({ state: fc.constantFrom("busy", "idle", "waiting"), since: time })),
+  turn: fc.record({ state: fc.constantFrom("open", "complete", "interrupted", "error", "limit", "none"), at: time }),
+  screen: fc.oneof(
+    fc.record({ kind: fc.constantFrom("ready", "draft"), busy: fc.boolean(), pieces: fc.constant([]) }),
+    fc.record({ kind: fc.constantFrom("dialog", "unknown"), question: fc.constant(undefined) }),
+  ),
+});
+const always = (holds: (signals: Signals) => void) =>
+  fc.assert(fc.property(signals, holds), { seed: 1, numRuns: 2000 });
+
+test("review always has a reason, and being seen clears every reason but a prompt", () =>
+  always((now) => {
+    const { status, reason, mark } = statusOf(now);
+    if (status !== "review") return void expect(mark).toBeUndefined();
+    expect(reason).toBeDefined();
+    expect(statusOf({ ...now, seenAt: mark ?? Infinity }).status).toBe(reason === "prompt" ? "review" : "idle");
+  }));
+
+test("an agent that has exited, or has said for a while that it is idle, is never working", () =>
+  always((now) => {
+    if (now.exitedAt || now.signal?.state === "idle") expect(statusOf(now).status).not.toBe("working");
+  }));
+
+test("a message goes only into the empty box of a live agent in front, which status sees at no prompt", () =>
+  always((now) => {
+    for (const foreground of [true, false, undefined]) {
+      const pane = { ...now, system: false, exited: !!now.exitedAt, agent: "claude" as const, foreground };
+      const safe =
+        foreground === true &&
+        now.screen.kind === "ready" &&
+        !["prompt", "exited"].includes(statusOf(now).reason ?? "");
+      expect(gate(pane, "claude").kind === "open").toBe(safe);
+      expect(gate({ ...pane, agent: "shell" }, "claude").kind).toBe("refuse");
+    }
+  }));
