@@ -39,7 +39,13 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
 
   const sessions = (): Promise<typeof import("./commands/sessions.ts")> => import("./commands/sessions.ts");
 
-  command("hub", "run the hub, with this machine as its node", () => import("./commands/hub.ts"), "hub")
+  const hub = async (): Promise<typeof import("./commands/hub.ts")> => {
+    // V8 would double its young generation while the hub loads, and each burst of output then touches megabytes more.
+    (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
+    return import("./commands/hub.ts");
+  };
+
+  command("hub", "run the hub, with this machine as its node", hub, "hub")
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <port>", "the port to listen on; 0 takes a free one", whole(0, 65535), 8080)
     .option("--public-url <url...>", "where a reverse proxy serves the hub");

@@ -21,7 +21,11 @@ export class Registry extends EventEmitter<{
   listed: [ReadonlyMap<string, Pane>];
 }> {
   /** Lists the panes again, and looks at the new ones. */
-  readonly refresh = coalesce(() => this.#refresh());
+  readonly refresh = coalesce(() => {
+    this.#refreshing = true;
+    return this.#refresh().finally(() => (this.#refreshing = false));
+  });
+  #refreshing = false;
   readonly #watches = new Map<string, PaneWatch>();
   /** By tmux session. A pane joins after its first look, so that an agent does not first show as a shell. */
   #groups = new Map<string, PaneWatch[]>();
@@ -49,11 +53,9 @@ export class Registry extends EventEmitter<{
   /** The one place where `{s}` is resolved. Nothing matches by prefix, and a name that two share matches neither. */
   async find(target: string): Promise<PaneWatch> {
     await this.around.tmux.join();
-    await this.refresh();
-    this.#publish();
-    const name = target.normalize();
-    const named = (): Session[] => this.list().filter((session) => session.name.normalize() === name);
-    const [only, other] = this.#published.has(target) ? [{ id: target }] : named();
+    const [known] = this.#matches(target);
+    if (!known || !(await this.#isCurrent(known.id))) await this.refresh();
+    const [only, other] = this.#matches(target);
     if (only && other)
       throw new ApiError(
         409,
@@ -92,6 +94,27 @@ export class Registry extends EventEmitter<{
     this.removeAllListeners();
     for (const watch of this.#watches.values()) watch.close();
     this.#groups.clear();
+  }
+
+  #matches(target: string): Session[] {
+    this.#publish();
+    const [byId, name] = [this.#published.get(target)?.session, target.normalize()];
+    return byId ? [byId] : this.list().filter((session) => session.name.normalize() === name);
+  }
+
+  /** Asks tmux about that pane's tmux session alone. News of any other comes before the answer, and starts a refresh. */
+  async #isCurrent(id: string): Promise<boolean> {
+    const watch = this.#watches.get(id);
+    if (!watch) return false;
+    // It fails if the tmux session has gone.
+    const listed = await listPanes(this.around.tmux, watch.pane.sessionId).catch(() => []);
+    // Output and titles change all the time, and a look reads them afresh.
+    const shape = (panes: Pane[]): string =>
+      panes
+        .map((pane) => JSON.stringify({ ...pane, activity: 0, title: "" }))
+        .sort()
+        .join();
+    return !this.#refreshing && shape(listed) === shape(this.neighbours(watch).map(({ pane }) => pane));
   }
 
   async #refresh(): Promise<void> {

@@ -26,7 +26,7 @@ test("a viewer is never far behind, and gets every byte in order or else a repai
       if (act === "input") flow.input();
       if (act === "ack") acknowledge(Math.min(amount, sent - acknowledged));
       if (act === "wait") vi.advanceTimersByTime(amount / 10);
-      expect(sent - acknowledged).toBeLessThanOrEqual(16 * 1024 + 4096);
+      expect(sent - acknowledged).toBeLessThanOrEqual(48 * 1024);
     }
     vi.advanceTimersByTime(1000);
     expect(paused).toBe(false);

@@ -4,8 +4,13 @@
 const WINDOW_BYTES = 16 * 1024;
 /** Under a frame, and enough to make one message of a burst. */
 const COALESCE_MS = 8;
-/** A paused PTY moves the backlog into tmux's memory. After this long we read on and throw away. */
+/** A viewer that is behind for longer than this loses output, and gets a repaint when it is back. */
 const PAUSE_MS = 250;
+/**
+ * tmux drops a slow client's backlog only after a write to it, so behind a PTY that is not read it grows by 100 MB a
+ * second. A single read after this long keeps it dropping, and spares us reading the flood.
+ */
+const SIP_MS = 4;
 /** Ends whatever escape sequence the discarded output left half done. */
 const CANCEL = Uint8Array.of(0x18);
 
@@ -25,21 +30,26 @@ export class Flow {
   #echoDue = false;
   #coalescing: NodeJS.Timeout | undefined;
   #pausing: NodeJS.Timeout | undefined;
+  #sipping: NodeJS.Timeout | undefined;
+  #sips = 0;
 
   constructor(private readonly ends: FlowEnds) {}
 
   output(data: Uint8Array): void {
-    if (this.#state === "discarding") return;
+    if (this.#state === "discarding") return this.#sip(SIP_MS);
     this.#held.push(data);
     this.#unacknowledged += data.length;
     const full = this.#unacknowledged >= WINDOW_BYTES;
     if (full || this.#echoDue || !this.#coalescing) this.flush();
-    if (!full || this.#state === "paused") return;
+    // These reads are sent past the window, so they come ever more slowly.
+    if (this.#state === "paused") return this.#sip(SIP_MS * 2 ** ++this.#sips);
+    if (!full) return;
     this.#state = "paused";
-    this.ends.pause();
+    this.#sips = 0;
+    this.#sip(SIP_MS);
     this.#pausing = setTimeout(() => {
       this.#state = "discarding";
-      this.ends.resume();
+      this.#sip(SIP_MS);
     }, PAUSE_MS);
   }
 
@@ -52,9 +62,11 @@ export class Flow {
     this.#unacknowledged = Math.max(0, this.#unacknowledged - bytes);
     if (this.#state === "flowing" || this.#unacknowledged > WINDOW_BYTES / 2) return;
     clearTimeout(this.#pausing);
+    clearTimeout(this.#sipping);
     const lost = this.#state === "discarding";
     this.#state = "flowing";
-    if (!lost) return this.ends.resume();
+    this.ends.resume();
+    if (!lost) return;
     this.output(CANCEL);
     this.ends.repaint();
   }
@@ -71,6 +83,14 @@ export class Flow {
   close(): void {
     clearTimeout(this.#coalescing);
     clearTimeout(this.#pausing);
+    clearTimeout(this.#sipping);
     this.#state = "discarding";
+  }
+
+  /** Stops reading for that long. */
+  #sip(after: number): void {
+    this.ends.pause();
+    clearTimeout(this.#sipping);
+    this.#sipping = setTimeout(() => this.ends.resume(), after);
   }
 }

@@ -91,8 +91,9 @@ const VIEW = table({
 });
 
 /** Each of the user's panes once, though linked windows and grouped sessions list one several times. */
-export async function listPanes(tmux: Tmux): Promise<Pane[]> {
-  const rows = LIST.parse(await tmux.run(["list-panes", "-a", "-F", LIST.format]));
+export async function listPanes(tmux: Tmux, sessionId?: string): Promise<Pane[]> {
+  const scope = sessionId ? ["-s", "-t", sessionId] : ["-a"];
+  const rows = LIST.parse(await tmux.run(["list-panes", ...scope, "-F", LIST.format]));
   const age = (row: (typeof rows)[number]): number => Number(row.sessionId.slice(1));
   const panes = new Map<string, Pane>();
   for (const row of rows.filter(({ sessionName }) => !isPlumbing(sessionName)).sort((a, b) => age(a) - age(b))) {
