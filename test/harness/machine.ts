@@ -5,12 +5,14 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { procfs } from "../../node/processes/procfs.ts";
 import { findProgram, run } from "../../shared/server/programs.ts";
@@ -87,9 +89,11 @@ export class Machine {
     };
     this.env = JSON.parse(JSON.stringify(env));
     mkdirSync(env.TMPDIR);
+    // A running Claude rewrites this file and can lose a project just added, so HOME as a whole is trusted too.
+    const projects = { [this.home]: { hasTrustDialogAccepted: true } };
     this.write(
       ".claude.json",
-      JSON.stringify({ hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true, projects: {} }),
+      JSON.stringify({ hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true, projects }),
     );
     this.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default" } }));
     const provider = `name = "scripted"\nbase_url = "${url}/v1"\nenv_key = "SCRIPTED_KEY"\nwire_api = "responses"`;
@@ -99,7 +103,7 @@ export class Machine {
         `tools.update_plan.enabled = true\n[model_providers.scripted]\n${provider}\n`,
     );
     // /etc/profile resets the PATH, which would let a login shell find other copies of the CLIs.
-    this.write(".bashrc", `PS1='\\W \\$ '\n`);
+    this.write(".bashrc", `PS1='\\W $ '\n`);
     this.write(".bash_profile", `export PATH='${this.env.PATH}'\n. ~/.bashrc\n`);
     if (this.options.hostile) this.write(".tmux.conf", HOSTILE_TMUX_CONF);
     return this;
@@ -166,8 +170,42 @@ export class Machine {
     await this.tmux(...paste(line, "-dp"), ";", ...paste("\r", "-d"));
   }
 
-  screen(pane: string): Promise<string> {
-    return this.tmux("capture-pane", "-pJ", "-t", pane);
+  /** Presses a key until the screen shows its effect. The CLIs ignore keys for a moment after a dialog opens. */
+  async pressUntil(pane: string, key: string, wanted: (screen: string) => unknown): Promise<void> {
+    for (let look = 0; !wanted(await this.screen(pane)); look++) {
+      if (look === 400) throw new Error(`${key} had no effect on:\n${await this.screen(pane)}`);
+      if (look % 20 === 0) await this.tmux("send-keys", "-t", pane, key);
+      await sleep(50);
+    }
+  }
+
+  /** The newest transcript of a conversation. */
+  transcript(id: string): string {
+    const files = [".claude/projects", ".codex/sessions"]
+      .map((folder) => join(this.home, folder))
+      .flatMap((folder) =>
+        existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`) : [],
+      );
+    const found = files
+      .filter((path) => basename(path).includes(id) && path.endsWith(".jsonl"))
+      .sort()
+      .at(-1);
+    if (!found) throw new Error(`${id} has no transcript.`);
+    return found;
+  }
+
+  /** Crashes what runs in front in a pane. */
+  async killForeground(pane: string): Promise<void> {
+    const pid = (await this.tmux("display-message", "-p", "-t", pane, "#{pane_pid}")).trim();
+    const group = Number(await run("ps", ["-o", "tpgid=", "-p", pid], this.env));
+    if (!(group > 1)) throw new Error(`Nothing runs in ${pane}.`);
+    process.kill(-group, "SIGKILL");
+    await run("sh", ["-c", 'while ps -o stat= -p "$0" | grep -qv Z; do sleep 0.02; done', `${group}`], this.env);
+  }
+
+  async screen(pane: string): Promise<string> {
+    // The last word is from the hostile configuration's hook.
+    return (await this.tmux("capture-pane", "-pJ", "-t", pane)).replace(/\s*surprise$/, "");
   }
 
   /** The CLIs start daemons that outlive tmux. Ours are those whose HOME is this machine's. */

@@ -24,7 +24,7 @@ export const ENVIRONMENTS = [
 export async function until<T>(
   probe: () => T | Promise<T>,
   what: string | (() => unknown) = `${probe}`,
-  limit = 30_000,
+  limit = Number(process.env.TMUSTER_TEST_PATIENCE ?? 30_000),
 ) {
   let failure = "";
   for (const deadline = Date.now() + limit; Date.now() < deadline; await sleep(25)) {
@@ -69,6 +69,9 @@ export class World extends Machine {
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.process = hub;
+    const end = () => hub.kill();
+    process.once("exit", end);
+    hub.once("exit", () => process.off("exit", end));
     for await (const line of createInterface(hub.stdout)) return Object.assign(this, JSON.parse(line));
     throw new Error("The hub did not start.");
   }

@@ -1,0 +1,17 @@
+import { compile } from "svelte/compiler";
+
+export default {
+  entry: [
+    "hub/cli/{main.ts,commands/*.ts}",
+    "web/{app/main.ts,vite.config.ts,svelte.config.js}",
+    "scripts/{demo,bench}/main.ts",
+    "scripts/{dev.ts,setup.js,start.js}",
+    "test/{record.ts,browser/screenshot.ts}",
+    "**/*.test.ts",
+  ],
+  project: ["{shared,node,hub,web,scripts,test}/**/*.{ts,js,svelte}", "!test/clis"],
+  ignoreDependencies: ["@fontsource-variable/.*"],
+  ignoreExportsUsedInFile: true,
+  // knip's own reading of a component misses the imports in its markup, such as `{#await import(…)}`.
+  compilers: { svelte: (source, filename) => compile(source, { filename }).js.code },
+};

@@ -1,0 +1,34 @@
+/** What the end-to-end suites have in common. */
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { readText } from "../../node/agents/files.ts";
+import type { MachineOptions } from "./machine.ts";
+import { World } from "./world.ts";
+
+export const AGENTS = ["claude", "codex"] as const;
+
+export const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
+  "base64",
+);
+
+/** One world for a suite. Each test starts with no sessions, and must leave no error in the hub's log. */
+export function useWorld(options: MachineOptions = {}): World {
+  const world = new World(options);
+  beforeAll(async () => void (await (await world.start()).startHub()));
+  afterEach(async () => {
+    if (!world.process) await world.startHub();
+    for (let left; (left = (await world.api.listSessions()).sessions[0]);)
+      await world.api.stop({ s: left.id }).catch(() => undefined);
+    expect(readText(`${world.env.TMUSTER_STATE_DIR}/logs/hub.jsonl`) ?? "").not.toMatch(/"level":50.*/);
+  });
+  afterAll(() => world.stop());
+  return world;
+}
+
+/** For `Step.wait` and `Step.hold`: the model goes on when the test says so. */
+export function latch(): Promise<void> & { open(): void } {
+  let open = () => {};
+  return Object.assign(new Promise<void>((resolve) => (open = resolve)), { open });
+}
+
+export const refusal = (status: number, code: string) => expect.objectContaining({ status, code });
