@@ -1,4 +1,4 @@
-/** Builds `dist/`: the `tmuster` executable and the dashboard. Give `server` or `web` to build one of them. */
+/** Builds `dist/`: the `tmuster` executable and the dashboard. Give `server` to build only the first. */
 import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -32,5 +32,4 @@ async function buildWeb(): Promise<void> {
   );
 }
 
-const [part] = process.argv.slice(2);
-await Promise.all([part === "web" || buildServer(), part === "server" || buildWeb()]);
+await Promise.all([buildServer(), process.argv.includes("server") || buildWeb()]);

@@ -6,60 +6,80 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-export const ROOT = join(import.meta.dirname, "..");
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SOURCES = ["shared", "node", "hub", "web", "scripts"];
+/** Fails if the native modules are not built, or were built for another version of Node. */
+const LOAD_NATIVE = 'require("node-pty"); new (require("better-sqlite3"))(":memory:")';
 
-/** @param {string} line @returns {never} */
+/** @type {(line: string) => never} */
 export function fail(line) {
   console.error(`tmuster: ${line}`);
   process.exit(1);
 }
 
-/** @param {string} name @returns {boolean} */
+/** @type {(name: string) => boolean} */
 export function onPath(name) {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
 }
 
-/** Quiet unless it fails. @param {string} program @param {string[]} args @param {string} cwd @returns {boolean} */
+/**
+ * Quiet unless it fails.
+ * @type {(program: string, args: string[], cwd?: string) => boolean}
+ */
 export function run(program, args, cwd = ROOT) {
   const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
   if (status !== 0) console.error(`${stdout ?? ""}${stderr ?? ""}`.trim().split("\n").slice(-40).join("\n"));
   return status === 0;
 }
 
-/** Does `job` unless `stamp` shows that it was done for these files. @param {string} stamp @param {string[]} files @param {() => void} job */
-function unlessDone(stamp, files, job) {
-  // Native modules are built for one version of Node's ABI.
-  const hash = files.reduce(
-    (sum, file) => sum.update(file).update(readFileSync(file)),
-    createHash("sha256").update(process.versions.modules),
+/** @type {(path: string) => Record<string, { version?: string, optional?: boolean }>} */
+function packagesIn(path) {
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
+}
+
+/**
+ * Whether npm's own record of what it installed matches the lock file.
+ * @type {(folder: string) => boolean}
+ */
+export function isInstalled(folder) {
+  const installed = packagesIn(join(folder, "node_modules/.package-lock.json"));
+  return Object.entries(packagesIn(join(folder, "package-lock.json"))).every(
+    ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
   );
-  const digest = hash.digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
-  job();
-  writeFileSync(stamp, digest);
 }
 
-/** @param {string} folder @param {string} what @param {() => void} [check] runs first */
-export function install(folder, what, check) {
-  unlessDone(join(folder, "node_modules/.installed"), [join(folder, "package-lock.json")], () => {
-    check?.();
-    console.error(`Installing ${what}…`);
-    if (!run("npm", ["ci", "--include=dev"], folder))
-      fail(`Installing ${what} failed. Mend the cause above, and run this again.`);
-  });
+/** @type {(folder: string, what: string) => void} */
+export function install(folder, what) {
+  console.error(`Installing ${what}…`);
+  if (!run("npm", ["ci", "--include=dev"], folder))
+    fail("The install failed. Mend the cause above, and run this again.");
 }
 
-function checkCompiler() {
+function installPackages() {
+  if (isInstalled(ROOT) && spawnSync(process.execPath, ["-e", LOAD_NATIVE], { cwd: ROOT }).status === 0) return;
   // node-pty ships ready-built for macOS only.
-  const missing =
-    process.platform === "linux" &&
-    [process.env.CXX?.split("/").pop() ?? "g++", "make", "python3"].filter((tool) => !onPath(tool));
-  if (missing && missing.length)
+  const tools = process.platform === "linux" ? [...(process.env.CXX ? [] : ["g++"]), "make", "python3"] : [];
+  const missing = tools.filter((tool) => !onPath(tool)).join(" ");
+  if (missing)
     fail(
-      `Building the terminal module needs ${missing.join(", ")}. Run \`sudo apt install g++ make python3\`, or your system's equivalent.`,
+      `Building the terminal module needs ${missing}. Run \`sudo apt install ${missing}\`, or your system's equivalent.`,
     );
+  install(ROOT, "packages (a minute or two, the first time only)");
+}
+
+function build() {
+  const files = SOURCES.flatMap((layer) => readdirSync(join(ROOT, layer), { recursive: true, withFileTypes: true }))
+    .filter((file) => file.isFile() && !file.name.endsWith(".test.ts"))
+    .map((file) => join(file.parentPath, file.name));
+  const hash = createHash("sha256");
+  for (const file of [...files.sort(), join(ROOT, "package-lock.json")]) hash.update(file).update(readFileSync(file));
+  const [stamp, digest] = [join(ROOT, "dist/.built"), hash.digest("hex")];
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  console.error("Building…");
+  if (!run(process.execPath, ["--import", "tsx", "scripts/build.ts"])) fail("The build failed. The cause is above.");
+  writeFileSync(stamp, digest);
 }
 
 export function prepare() {
@@ -68,16 +88,9 @@ export function prepare() {
     fail(`Node ${process.versions.node} is too old. Install Node 20.19 or newer.`);
   if (!onPath("tmux"))
     fail("tmux is not on the PATH. Install tmux 3.2 or newer: `sudo apt install tmux` or `brew install tmux`.");
-  install(ROOT, "packages (a minute or two, the first time only)", checkCompiler);
+  installPackages();
   // node-pty 1.1.0 ships its macOS helper without the right to run it.
   const helper = join(ROOT, `node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`);
   if (existsSync(helper)) chmodSync(helper, 0o755);
-
-  const sources = SOURCES.flatMap((layer) => readdirSync(join(ROOT, layer), { recursive: true, withFileTypes: true }))
-    .filter((file) => file.isFile() && !file.name.endsWith(".test.ts"))
-    .map((file) => join(file.parentPath, file.name));
-  unlessDone(join(ROOT, "dist/.built"), [...sources.sort(), join(ROOT, "package-lock.json")], () => {
-    console.error("Building…");
-    if (!run(process.execPath, ["--import", "tsx", "scripts/build.ts"])) fail("The build failed. The cause is above.");
-  });
+  build();
 }

@@ -1,9 +1,10 @@
 /** Gets a fresh clone ready to run. `clis` adds the pinned agent CLIs, and `browser` Chromium. */
 import { join } from "node:path";
-import { fail, install, onPath, prepare, ROOT, run } from "./prepare.js";
+import { fail, install, isInstalled, onPath, prepare, ROOT, run } from "./prepare.js";
 
 prepare();
-if (process.argv.includes("clis")) install(join(ROOT, "test/clis"), "the pinned agent CLIs");
+const clis = join(ROOT, "test/clis");
+if (process.argv.includes("clis") && !isInstalled(clis)) install(clis, "the pinned agent CLIs");
 if (process.argv.includes("browser")) {
   const { findChromium } = await import("./chromium.js");
   if (!findChromium()) {
