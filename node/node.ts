@@ -11,7 +11,7 @@ import { Outbox } from "./outbox/outbox.ts";
 import { procfs } from "./processes/procfs.ts";
 import { psProcesses } from "./processes/ps.ts";
 import { Courier, describeSends } from "./sends/courier.ts";
-import { receiptOf, SendStore } from "./sends/store.ts";
+import { detailOf, SendStore } from "./sends/store.ts";
 import { interrupt, markSeen, pick, rename, stop } from "./sessions/actions.ts";
 import { followChat, readChat, transcriptOf } from "./sessions/chat.ts";
 import { Records } from "./sessions/records.ts";
@@ -86,12 +86,10 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
         return {};
       },
       send: async ({ s, text, ...options }) => courier.send(await registry.find(s), text, options),
-      async getSend({ s, id }) {
-        const send = courier.get(await registry.find(s), id);
-        return { ...receiptOf(send), text: send.text ?? undefined };
-      },
+      listSends: async ({ s }) => ({ sends: courier.undelivered(await courier.sessionId(s)) }),
+      getSend: async ({ s, id }) => detailOf(courier.get(await courier.sessionId(s), id)),
       async dropSend({ s, id }) {
-        courier.drop(await registry.find(s), id);
+        courier.drop(await courier.sessionId(s), id);
         return {};
       },
       output: async ({ s, lines, colour }) => ({

@@ -8,7 +8,7 @@ const MIGRATIONS = [
    CREATE TABLE sessions (id TEXT PRIMARY KEY, record TEXT NOT NULL);
    CREATE TABLE sends (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, agent TEXT NOT NULL,
-     key TEXT, text TEXT, digest TEXT NOT NULL, pasted INTEGER NOT NULL, state TEXT NOT NULL, reason TEXT,
+     pid INTEGER, conversation TEXT, key TEXT, text TEXT, digest TEXT NOT NULL, pasted INTEGER NOT NULL, state TEXT NOT NULL, reason TEXT,
      sentAt INTEGER, UNIQUE (session, key));
    CREATE INDEX sends_with_text ON sends (session) WHERE text IS NOT NULL;
    CREATE TABLE outbox (seq INTEGER PRIMARY KEY AUTOINCREMENT, change TEXT NOT NULL);

@@ -53,7 +53,7 @@ try {
         ["like an option", "\n1. Yes"],
         ["taller than the box", `${"\nline".repeat(60)}\nlast`],
       ]) {
-        for (const piece of adapter.asTyped(text!))
+        for (const piece of adapter.asTyped(text!, 30))
           await world.tmux("set-buffer", "--", piece, ";", "paste-buffer", "-dp", "-t", pane);
         await record(`draft ${name}`, text!.split("\n").at(-1)!);
       }

@@ -81,8 +81,8 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
 
   /** Pure. */
   readScreen(view: PaneView): Screen;
-  /** Splits text into pastes that the CLI takes as typed. Pure. */
-  asTyped(text: string): string[];
+  /** Splits text into pastes that the CLI takes as typed, in a pane of that height. Pure. */
+  asTyped(text: string, rows: number): string[];
   /** Whether the CLI runs this itself, and so may never record it. Pure. */
   isCommand(text: string): boolean;
 

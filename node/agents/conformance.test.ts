@@ -51,11 +51,15 @@ describe.each(adapters)("$label", (adapter) => {
 
   test("the pastes for a text add up to that text, with no character cut in two", () => {
     const unit = fc.constantFrom("\n", "a", "🙂", ".png", " ", "x".repeat(150));
-    const check = fc.property(fc.string({ unit, minLength: 1, size: "medium" }), (text) => {
-      const pastes = adapter.asTyped(text);
-      expect(pastes.map((paste) => Buffer.from(paste).toString()).join("")).toBe(text);
-      expect(pastes).not.toContain("");
-    });
+    const check = fc.property(
+      fc.string({ unit, minLength: 1, size: "medium" }),
+      fc.constantFrom(8, 40),
+      (text, rows) => {
+        const pastes = adapter.asTyped(text, rows);
+        expect(pastes.map((paste) => Buffer.from(paste).toString()).join("")).toBe(text);
+        expect(pastes).not.toContain("");
+      },
+    );
     fc.assert(check, { seed: 1 });
   });
 

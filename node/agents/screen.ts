@@ -40,7 +40,7 @@ export function readRows(lines: string[]): Row[] {
 }
 
 const DIALOG_HINT =
-  /\b(esc|enter)( to)? (cancel|confirm|continue|decline|select|submit|back|skip|close|exit|quit|use)\b|↑\/↓ to (choose|navigate)/i;
+  /\b(esc|enter)( to)? (cancel|confirm|continue|decline|select|submit|back|skip|close|exit|quit|use)\b|↑\/↓|\besc$/i;
 const CHOSEN_OPTION = /^\s*[❯›>] \d+\. /;
 const OPTION = /^\s*([❯›>] |\d+\. )/;
 /** Key hints are the last thing in a dialog; they wrap in a narrow pane. */

@@ -10,23 +10,34 @@ import type { PaneWatch } from "../sessions/watch.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { digestOf } from "../transcripts/tail.ts";
 import { type Delivery, deliverToAgent, deliverToShell, type Outcome } from "./deliver.ts";
-import { AT_PROMPT, type Gate, gate } from "./gate.ts";
+import { type Addressee, AT_PROMPT, type Gate, gate } from "./gate.ts";
 import { refuseLongLine } from "./line-mode.ts";
-import { type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
+import { detailOf, type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
 import { clean } from "./text.ts";
 
 /** A caller waits this long for a final receipt. After that it gets the one that stands. */
 const REPLY_MS = 20_000;
 /** A screen caught in mid-draw holds a message until the next look, which is not worth telling the caller. */
 const REDRAW_MS = 500;
+/** A command such as /clear has had its effect by this time after it was typed. */
+const COMMAND_EFFECT_MS = 3000;
 
-function gateOf(watch: PaneWatch, meantFor = watch.agent): Gate {
+function occupantOf({ agent, sight }: PaneWatch): Addressee {
+  const { conversation } = sight.binding;
+  return {
+    agent,
+    pid: sight.process?.pid ?? null,
+    conversation: conversation?.link === "exact" ? conversation.id : null,
+  };
+}
+
+function gateOf(watch: PaneWatch, meantFor: Addressee): Gate {
   const { process, screen, binding } = watch.sight;
   const exited = watch.record.exitedAt !== undefined || watch.pane.dead;
   const pane = {
     system: isSystem(watch),
     exited,
-    agent: watch.agent,
+    ...occupantOf(watch),
     foreground: process?.foreground,
     screen,
     signal: binding.signal,
@@ -40,6 +51,7 @@ export function describeSends(store: SendStore, session: string): Session["sends
 
 export class Courier {
   readonly #working = new Set<PaneWatch>();
+  readonly #commandedAt = new WeakMap<PaneWatch, number>();
   /** Emits a session's id when one of its sends changes. */
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
@@ -50,16 +62,12 @@ export class Courier {
     private readonly log: Log,
   ) {
     registry.on("opened", (watch) => {
-      watch.on("looked", () => this.#work(watch)).on("closed", () => this.#changes.emit(watch.id));
+      watch.on("looked", () => this.#work(watch));
     });
-    registry.on("listed", (ids) => {
-      for (const send of store
-        .sessions()
-        .filter((id) => !ids.has(id))
-        .flatMap((id) => store.pending(id))) {
-        if (send.state === "queued") store.set(send, "refused", "The session ended.");
-        if (send.state !== "sending") store.dismiss(send);
-      }
+    registry.on("listed", (live) => {
+      const stranded = store.sessions().flatMap((id) => (live.has(id) ? [] : store.pending(id)));
+      for (const send of stranded)
+        if (send.state === "queued") this.#set(send, { state: "refused", reason: "The session ended." });
     });
   }
 
@@ -68,7 +76,7 @@ export class Courier {
     const id = await this.#admit(watch, text, options);
     const [late, grace] = [AbortSignal.timeout(REPLY_MS), AbortSignal.timeout(REDRAW_MS)];
     for (;;) {
-      const receipt = receiptOf(this.get(watch, id));
+      const receipt = receiptOf(this.get(watch.id, id));
       if (receipt.state === "refused") throw new ApiError(409, "refused", receipt.reason ?? "It was refused.");
       const limit = receipt.reason ? grace : late;
       if (receipt.state !== "queued" || receipt.reason === AT_PROMPT || limit.aborted) return receipt;
@@ -79,7 +87,7 @@ export class Courier {
   /** Queues a first prompt. If the launch has failed, it is listed as refused, with its text. */
   keep(watch: PaneWatch, prompt: string): void {
     const text = clean(prompt);
-    this.store.add({ session: watch.id, agent: watch.agent, text, digest: digestOf(text), pasted: 0 }, undefined);
+    this.store.add({ session: watch.id, ...occupantOf(watch), text, digest: digestOf(text), pasted: 0 }, undefined);
     watch.stir();
   }
 
@@ -108,7 +116,12 @@ export class Courier {
       throw new ApiError(409, "key_reused", "That key was used for another message.");
     if (earlier) return earlier.id;
     // An agent that has just started in a shell's pane takes over; one that has just died gives way to nothing.
-    const meantFor = agent === "shell" ? watch.agent : agent;
+    const meantFor = { ...occupantOf(watch), ...(agent !== "shell" && { agent }) };
+    // A message that follows our own /clear is for the conversation after it.
+    const commanded = this.store
+      .pending(watch.id)
+      .some(({ start, state }) => /queued|sending/.test(state) && watch.adapter?.isCommand(start));
+    if (commanded || Date.now() - (this.#commandedAt.get(watch) ?? 0) < COMMAND_EFFECT_MS) meantFor.conversation = null;
     const verdict = gateOf(watch, meantFor);
     if (verdict.kind === "refuse") throw new ApiError(409, verdict.code, verdict.reason);
     if (this.store.pending(watch.id).length >= QUEUED_SENDS) {
@@ -118,41 +131,46 @@ export class Courier {
         `This session already holds ${QUEUED_SENDS} undelivered messages. Drop some first.`,
       );
     }
-    const id = this.store.add(
-      { session: watch.id, agent: meantFor, text: cleaned, digest, pasted: Number(pasted) },
-      key,
-    );
+    const id = this.store.add({ session: watch.id, ...meantFor, text: cleaned, digest, pasted: Number(pasted) }, key);
     this.registry.touch(watch);
     this.#work(watch);
     watch.stir();
     return id;
   }
 
-  get(watch: PaneWatch, id: string): Send {
+  /** What a session leaves undelivered can still be read after its pane has gone. */
+  async sessionId(target: string): Promise<string> {
+    return this.store.pending(target).length > 0 ? target : (await this.registry.find(target)).id;
+  }
+
+  undelivered(session: string): ReturnType<typeof detailOf>[] {
+    return this.store.pending(session).map(({ id }) => detailOf(this.get(session, id)));
+  }
+
+  get(session: string, id: string): Send {
     const send = this.store.get(id);
-    if (send?.session !== watch.id) throw new ApiError(404, "no_send", "This session has no such message.");
+    if (send?.session !== session) throw new ApiError(404, "no_send", "This session has no such message.");
     return send;
   }
 
-  drop(watch: PaneWatch, id: string): void {
-    const send = this.get(watch, id);
+  drop(session: string, id: string): void {
+    const send = this.get(session, id);
     if (send.state === "sending" || send.state === "delivered") {
       throw new ApiError(409, "too_late", "That message has already been typed into the pane.");
     }
-    if (send.state === "queued") this.#set(watch, send, { state: "refused", reason: "It was cancelled." });
+    if (send.state === "queued") this.#set(send, { state: "refused", reason: "It was cancelled." });
     this.store.dismiss(send);
-    this.registry.touch(watch);
+    this.registry.touch({ id: session });
   }
 
   #set(
-    watch: PaneWatch,
     send: Omit<Send, "text">,
     { state, reason }: Outcome | { state: "sending"; reason?: string },
     sentAt?: number,
   ): void {
     this.store.set(send, state, reason, sentAt);
-    this.registry.touch(watch);
-    this.#changes.emit(watch.id);
+    this.registry.touch({ id: send.session });
+    this.#changes.emit(send.session);
   }
 
   #heard(watch: PaneWatch, send: Pending, sentAt = send.sentAt ?? Infinity): boolean {
@@ -164,14 +182,13 @@ export class Courier {
   #work(watch: PaneWatch): void {
     const pending = this.store.pending(watch.id);
     for (const send of pending) {
-      if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(watch, send, { state: "delivered" });
+      if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(send, { state: "delivered" });
     }
     for (const send of pending.filter(({ state }) => state === "queued")) {
-      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send.agent);
-      if (verdict.kind === "refuse") this.#set(watch, send, { state: "refused", reason: verdict.reason });
+      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send);
+      if (verdict.kind === "refuse") this.#set(send, { state: "refused", reason: verdict.reason });
       else if (verdict.kind === "open") void this.#deliver(watch, send);
-      else if (verdict.reason !== (send.reason ?? ""))
-        this.#set(watch, send, { state: "queued", reason: verdict.reason });
+      else if (verdict.reason !== (send.reason ?? "")) this.#set(send, { state: "queued", reason: verdict.reason });
     }
   }
 
@@ -187,17 +204,18 @@ export class Courier {
       const delivery: Delivery = {
         tmux: this.tmux,
         watch,
-        text: this.get(watch, send.id).text ?? "",
+        text: this.get(watch.id, send.id).text ?? "",
         pasted: send.pasted === 1,
         heard: () => this.#heard(watch, send, sentAt),
-        paused: (reason) => this.#set(watch, send, { state: "sending", reason }),
+        paused: (reason) => this.#set(send, { state: "sending", reason }),
       };
-      this.#set(watch, send, { state: "sending" }, sentAt);
+      this.#set(send, { state: "sending" }, sentAt);
       const { adapter } = watch;
       const outcome = await (adapter ? deliverToAgent(adapter, delivery) : deliverToShell(delivery)).catch(
         (error: unknown): Outcome => ({ state: "unconfirmed", reason: messageOf(error) }),
       );
-      this.#set(watch, send, outcome);
+      if (adapter?.isCommand(delivery.text)) this.#commandedAt.set(watch, Date.now());
+      this.#set(send, outcome);
     } catch (err) {
       this.log.error({ err }, "cannot record a send");
     } finally {

@@ -58,7 +58,7 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
   const draft = (): string[] | undefined =>
     watch.sight.screen.kind === "draft" ? watch.sight.screen.pieces : undefined;
   const command = adapter.isCommand(text);
-  const pastes = pastesFor(adapter, text, delivery.pasted);
+  const pastes = pastesFor(adapter, text, delivery.pasted, watch.sight.rows ?? 0);
   const patience = PATIENCE_MS + pastes.length * PATIENCE_PER_PASTE_MS;
 
   await paste(tmux, watch.pane.id, pastes);

@@ -2,10 +2,16 @@
 import type { Agent } from "../../shared/model/session.ts";
 import type { Screen, Signal } from "../agents/adapter.ts";
 
-export interface Doorstep {
+/** Who is in a pane, or who a message is meant for. Null is not known, and matches any. */
+export interface Addressee {
+  agent: Agent;
+  pid: number | null;
+  conversation: string | null;
+}
+
+export interface Doorstep extends Addressee {
   system: boolean;
   exited: boolean;
-  agent: Agent;
   /** Undefined while the agent has no process yet. */
   foreground: boolean | undefined;
   screen: Screen;
@@ -20,7 +26,7 @@ export const AT_PROMPT = "Waiting for an answer to the open prompt.";
 const hold = (reason: string): Gate => ({ kind: "hold", reason });
 const refuse = (code: string, reason: string): Gate => ({ kind: "refuse", code, reason });
 
-export function gate(pane: Doorstep, meantFor: Agent): Gate {
+export function gate(pane: Doorstep, meantFor: Addressee): Gate {
   if (pane.system) return refuse("system_session", "This is one of tmuster's own sessions, and takes no messages.");
   if (pane.exited) {
     const remedy =
@@ -29,8 +35,12 @@ export function gate(pane: Doorstep, meantFor: Agent): Gate {
         : "The agent has exited. Resume it";
     return refuse("agent_exited", `${remedy} to continue.`);
   }
-  if (pane.agent !== meantFor)
-    return refuse("agent_changed", `It was meant for ${meantFor}, but the pane now runs ${pane.agent}.`);
+  const changed = (field: keyof Addressee): boolean =>
+    !!pane[field] && !!meantFor[field] && pane[field] !== meantFor[field];
+  if (changed("agent") || changed("pid"))
+    return refuse("agent_changed", "Another agent took the pane while it waited.");
+  if (changed("conversation"))
+    return refuse("conversation_changed", "The pane moved to another conversation while it waited.");
   if (pane.agent === "shell") return { kind: "open" };
   if (pane.foreground === undefined) return hold("Waiting for the agent to start.");
   if (!pane.foreground) return hold("The agent is suspended. Bring it back with fg.");

@@ -1,18 +1,17 @@
 /** The send queue and its receipts, on disk. */
 import { randomUUID } from "node:crypto";
-import type { Agent, Receipt } from "../../shared/model/session.ts";
+import type { Receipt } from "../../shared/model/session.ts";
 import type { Database } from "../../shared/server/database.ts";
+import type { Addressee } from "./gate.ts";
 
 /** A key is remembered for this many later sends. */
 const KEPT_SENDS = 20_000;
 const CUT_SHORT = "tmuster stopped while sending it. Look at the terminal before you send it again.";
 
-export interface Send {
+export interface Send extends Addressee {
   seq: number;
   id: string;
   session: string;
-  /** Who it was meant for. It goes to nobody else who takes the pane. */
-  agent: Agent;
   /** Dropped once it is delivered or dismissed. */
   text: string | null;
   digest: string;
@@ -29,6 +28,10 @@ export function receiptOf({ id, state, reason }: Omit<Send, "text">): Receipt {
   return { id, state: state === "sending" ? "queued" : state, ...(reason && { reason }) };
 }
 
+export function detailOf(send: Send): Receipt & { text?: string } {
+  return { ...receiptOf(send), text: send.text ?? undefined };
+}
+
 export class SendStore {
   /** Every look at a pane asks for these. */
   readonly #pending = new Map<string, Pending[]>();
@@ -39,14 +42,20 @@ export class SendStore {
     for (const session of sessions) this.#reload(session);
   }
 
-  add(send: Pick<Send, "session" | "agent" | "text" | "digest" | "pasted">, key: string | undefined): string {
+  add(send: Addressee & Pick<Send, "session" | "text" | "digest" | "pasted">, key: string | undefined): string {
     const id = randomUUID();
     const { lastInsertRowid } = this.db
       .prepare(
-        "INSERT INTO sends (id, session, agent, key, text, digest, pasted, state) VALUES (@id, @session, @agent, @key, @text, @digest, @pasted, 'queued')",
+        `INSERT INTO sends (id, session, agent, pid, conversation, key, text, digest, pasted, state)
+         VALUES (@id, @session, @agent, @pid, @conversation, @key, @text, @digest, @pasted, 'queued')`,
       )
       .run({ ...send, id, key: key ?? null });
-    this.db.prepare("DELETE FROM sends WHERE seq = ? AND state != 'queued'").run(Number(lastInsertRowid) - KEPT_SENDS);
+    const forget = "DELETE FROM sends WHERE seq = ? AND state != 'queued' RETURNING session";
+    const forgotten = this.db
+      .prepare(forget)
+      .pluck()
+      .get(Number(lastInsertRowid) - KEPT_SENDS) as string | undefined;
+    if (forgotten) this.#reload(forgotten);
     this.#reload(send.session);
     return id;
   }
@@ -91,7 +100,8 @@ export class SendStore {
   }
 
   #reload(session: string): void {
-    const columns = "seq, id, session, agent, digest, pasted, state, reason, sentAt, substr(text, 1, 400) AS start";
+    const columns =
+      "seq, id, session, agent, pid, conversation, digest, pasted, state, reason, sentAt, substr(text, 1, 400) AS start";
     const query = `SELECT ${columns} FROM sends INDEXED BY sends_with_text WHERE session = ? AND text IS NOT NULL ORDER BY seq`;
     const pending = this.db.prepare<[string], Pending>(query).all(session);
     if (pending.length) this.#pending.set(session, pending);

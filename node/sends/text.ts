@@ -6,8 +6,8 @@ export function clean(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
-export function pastesFor(adapter: Adapter, text: string, pasted: boolean): string[] {
-  const pastes = pasted ? [text] : adapter.asTyped(text);
+export function pastesFor(adapter: Adapter, text: string, pasted: boolean, rows: number): string[] {
+  const pastes = pasted ? [text] : adapter.asTyped(text, rows);
   // After a backslash, Enter is a newline. After `@a`, `$a` or `/a`, it picks from a popup. The CLIs trim the space.
   const lastWord = /\S*$/.exec(text.slice(-1000))?.[0] ?? "";
   return /^[@$/#:]|\\$/.test(lastWord) ? [...pastes, " "] : pastes;

@@ -86,8 +86,9 @@ export class Registry extends EventEmitter<{
   }
 
   /** Says that a session's description may have changed. */
-  touch(watch: PaneWatch): void {
-    this.#markStale(watch.pane.sessionId);
+  touch({ id }: { id: string }): void {
+    const watch = this.#watches.get(id);
+    if (watch) this.#markStale(watch.pane.sessionId);
   }
 
   close(): void {
@@ -135,8 +136,8 @@ export class Registry extends EventEmitter<{
     if (connected) {
       for (const id of recorded) if (!listed.has(id)) records.delete(id);
       if (panes.length === 0) tmux.leaveIfUnused();
-      this.emit("listed", listed);
     }
+    if (connected || tmux.absent) this.emit("listed", listed);
 
     const opened: PaneWatch[] = [];
     for (const [id, pane] of listed) {

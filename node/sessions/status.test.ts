@@ -36,12 +36,15 @@ test("an agent that has exited, or has said for a while that it is idle, is neve
 test("a message goes only into the empty box of a live agent in front, which status sees at no prompt", () =>
   always((now) => {
     for (const foreground of [true, false, undefined]) {
-      const pane = { ...now, system: false, exited: !!now.exitedAt, agent: "claude" as const, foreground };
+      const claude = { agent: "claude" as const, pid: 1, conversation: "a" };
+      const pane = { ...now, ...claude, system: false, exited: !!now.exitedAt, foreground };
       const safe =
         foreground === true &&
         now.screen.kind === "ready" &&
         !["prompt", "exited"].includes(statusOf(now).reason ?? "");
-      expect(gate(pane, "claude").kind === "open").toBe(safe);
-      expect(gate({ ...pane, agent: "shell" }, "claude").kind).toBe("refuse");
+      expect(gate(pane, claude).kind === "open").toBe(safe);
+      for (const other of [{ agent: "shell" as const }, { pid: 2 }, { conversation: "b" }]) {
+        expect(gate({ ...pane, ...other }, claude).kind).toBe("refuse");
+      }
     }
   }));

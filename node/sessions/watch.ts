@@ -39,6 +39,8 @@ export interface Surroundings {
 interface Sight {
   process?: Process;
   screen: Screen;
+  /** The height of an agent's pane. */
+  rows?: number;
   binding: Binding;
   tail?: Tail;
   branch?: string;
@@ -166,7 +168,9 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     });
     this.#recalled = recalled;
     // A CLI on its way out removes its signs before its process ends. What it held is kept, to read and to resume.
-    const leaving = !binding.conversation && this.sight.process?.pid === process.pid && !binding.candidates;
+    // One that is being resumed has put none up yet.
+    const same = this.sight.process?.pid === process.pid || this.record.launchedAt !== undefined;
+    const leaving = !binding.conversation && same && !binding.candidates;
     const conversation = leaving ? this.record.conversation : binding.conversation;
     this.remember({
       agent: adapter.id,
@@ -177,7 +181,14 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     });
     if (!this.closed) this.#signalFile.set(binding.watch);
     const screen = process.foreground ? adapter.readScreen(view) : UNKNOWN;
-    return { process, screen, binding, tail: await this.#follow(adapter, binding.conversation?.path), branch };
+    return {
+      process,
+      screen,
+      rows: view.lines.length,
+      binding,
+      tail: await this.#follow(adapter, binding.conversation?.path),
+      branch,
+    };
   }
 
   #noteAbsence(): void {

@@ -8,10 +8,10 @@ const PASTES_PER_LINE = 200;
 
 export const KEYS = { enter: "\r", escape: "\x1b", ctrlC: "\x03" } as const;
 
-async function write(tmux: Tmux, paneId: string, pieces: string[], flags: string): Promise<void> {
+async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean): Promise<void> {
   const buffer = `tmuster-${randomUUID()}`;
   // tmux 3.3 crashes, with every session, on a paste into a dead pane. So the test runs inside tmux, with no gap.
-  const guarded = [
+  const guarded = (flags: string): Command => [
     "if-shell",
     "-F",
     "-t",
@@ -23,18 +23,21 @@ async function write(tmux: Tmux, paneId: string, pieces: string[], flags: string
   for (let start = 0; start < pieces.length; start += PASTES_PER_LINE) {
     const pastes = pieces
       .slice(start, start + PASTES_PER_LINE)
-      .flatMap((piece): Command[] => [["set-buffer", "-b", buffer, "--", piece], guarded]);
+      .flatMap((piece): Command[] => [
+        ["set-buffer", "-b", buffer, "--", piece],
+        guarded(bracketed && piece !== "\n" ? "-dp" : "-dr"),
+      ]);
     // In copy mode a paste loses its brackets.
     await tmux.run(["copy-mode", "-q", "-t", paneId], ...pastes);
   }
 }
 
-/** Each piece goes as one paste, bracketed if the program asked for that. */
+/** Each piece goes as one paste, bracketed if the program asked for that. A lone newline goes as the key Ctrl-J. */
 export function paste(tmux: Tmux, paneId: string, pieces: string[]): Promise<void> {
-  return write(tmux, paneId, pieces, "-dp");
+  return write(tmux, paneId, pieces, true);
 }
 
 /** Keys go through a buffer too, because `send-keys` also reaches the neighbours of a synchronised pane. */
 export function press(tmux: Tmux, paneId: string, key: keyof typeof KEYS): Promise<void> {
-  return write(tmux, paneId, [KEYS[key]], "-d");
+  return write(tmux, paneId, [KEYS[key]], false);
 }

@@ -23,6 +23,8 @@ const WATCHED = "#{S:#{W:#{window_activity}#{window_name}#{window_visible_layout
 
 /** Emits `change` when panes may differ, which includes the server starting and ending. */
 export class Tmux extends EventEmitter<{ change: [] }> {
+  /** No server was there at the last knock, so every pane has ended. */
+  absent = false;
   /** The tag in the names of this connection's hidden sessions. */
   owner = "";
   /** For commands that must not share one pass of tmux's event loop. */
@@ -54,7 +56,10 @@ export class Tmux extends EventEmitter<{ change: [] }> {
   async join(): Promise<void> {
     if (this.#client) return;
     let delay = KNOCK_MS;
-    if (await this.#answers()) {
+    const absent = !(await this.#answers());
+    if (absent && !this.absent) queueMicrotask(() => this.emit("change"));
+    this.absent = absent;
+    if (!absent) {
       await this.#connect(["-N"]).catch((err: unknown) => {
         this.log.error({ err }, "cannot join tmux");
         delay = REFUSED_MS;
@@ -128,13 +133,17 @@ export class Tmux extends EventEmitter<{ change: [] }> {
     if (client.pid) void client.closed.then(startReaper(this.program, this.env, this.owner, client.pid));
     // A command sent sooner can run before the one in the arguments, while the client has no session.
     await Promise.race([new Promise<void>((resolve) => (attached = resolve)), client.closed]);
-    await client.run([["refresh-client", "-B", `tmuster::${WATCHED}`]]);
+    await client.run([["refresh-client", "-B", `tmuster::${WATCHED}`]]).catch((error: unknown) => {
+      client.close();
+      throw error;
+    });
     // Left by a node that was killed together with its reaper. Another node may remove one before we do.
     const unattached = await client.run([["list-sessions", "-F", "#{?session_attached,,#{session_name}}"]]);
     for (const name of unattached.filter(isPlumbing))
       await client.run([["kill-session", "-t", `=${name}`]]).catch(() => undefined);
     if (this.#stopped) return client.close();
     this.#client = client;
+    this.absent = false;
     void client.closed.then(() => {
       this.#client = undefined;
       if (this.#stopped) return;

@@ -20,6 +20,7 @@ const Thread = Target.extend({
     .regex(/^[\w-]{1,80}$/, "is not a subagent's id")
     .optional(),
 });
+const SendDetail = Receipt.extend({ text: z.string().optional() });
 const SendTarget = Target.extend({ id: z.string() });
 
 export const nodeOperations = {
@@ -123,13 +124,21 @@ export const nodeOperations = {
     }),
     output: Receipt,
   },
+  listSends: {
+    method: "GET",
+    path: "/api/sessions/{s}/sends",
+    summary: "List the messages that have not arrived, with their text; by id also for a session that has ended",
+    scope: "read",
+    input: Target,
+    output: z.object({ sends: z.array(SendDetail) }),
+  },
   getSend: {
     method: "GET",
     path: "/api/sessions/{s}/sends/{id}",
     summary: "Get a message's receipt, and its text until it is delivered",
     scope: "read",
     input: SendTarget,
-    output: Receipt.extend({ text: z.string().optional() }),
+    output: SendDetail,
   },
   dropSend: {
     method: "DELETE",

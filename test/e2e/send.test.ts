@@ -41,6 +41,17 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
       expect(existsSync(join(cwd, "pwned"))).toBe(false);
     });
 
+    test("a message taller than a small pane arrives as typed", async () => {
+      const { id, tmux } = await world.launch("small", agent);
+      for (const rows of ["10", "11", "12"]) {
+        await world.tmux("resize-window", "-t", tmux.pane, "-x", "45", "-y", rows);
+        await world.talk(id, "after the resize");
+        const text = `${"Please look at the failing login test. ".repeat(12)}\nsecond\n\nthird\n${rows} rows`;
+        await world.talk(id, text);
+        expect(world.model.prompts.at(-1)?.text).toBe(text);
+      }
+    });
+
     test("fault 7: 256 KB arrives whole, and a byte more is refused", async () => {
       const { id } = await world.launch("long", agent);
       const lines = Array.from(
@@ -188,6 +199,31 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     expect(await prompts(id)).toEqual([text, `${text}\nf`]);
     await expect(world.api.send({ s: id, text: "!ls", pasted: true })).rejects.toEqual(refusal(400, "pasted_command"));
     await expect(world.api.send({ s: id, text: " \n" })).rejects.toEqual(refusal(400, "empty"));
+  });
+
+  test("a waiting message does not go to the next agent in the same pane", async () => {
+    const pane = await world.byHand("twice", world.project("twice"));
+    await world.type(pane, "claude");
+    const { id } = await world.session(pane, ({ conversation }) => conversation);
+    await world.talk(id, "warm up");
+    await world.pressUntil(pane, "C-z", (screen) => screen.includes("Stopped"));
+    const held = await world.api.send({ s: id, text: "yes, delete them all" });
+    expect(held).toMatchObject({ state: "queued", reason: expect.stringContaining("suspended") });
+    await world.type(pane, "claude");
+    await world.session(id, ({ sends }) => sends[0]?.state === "refused");
+    await world.talk(id, "hello");
+    expect(heard("delete them all")).toEqual([]);
+  });
+
+  test("a message whose session ends while it waits is refused, and its text can still be had", async () => {
+    const { path } = await world.api.makeFolder({ path: `${world.root}/stranded` });
+    const { id, tmux } = await world.api.launch({ cwd: path, preset: "claude", prompt: "keep me" });
+    await world.session(id, ({ reason }) => reason === "prompt");
+    await world.tmux("kill-pane", "-t", tmux.pane);
+    const sends = async () => JSON.parse((await world.cli(["queue", id, "--json"])).stdout).sends;
+    await expect
+      .poll(sends, { timeout: 10_000 })
+      .toMatchObject([{ state: "refused", reason: "The session ended.", text: "keep me" }]);
   });
 
   test("a command that Codex leaves in its box is reported, not confirmed", async () => {

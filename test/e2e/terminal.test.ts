@@ -124,7 +124,7 @@ describe.each(ENVIRONMENTS)("the terminal, with $setting", ({ hostile }) => {
     const viewer = await view(world, "flood", 100, 30);
     await viewer.shows("$");
     viewer.stalled = true;
-    viewer.type("timeout 1 yes \"$(printf '\\xe6\\x97\\xa5%.0s' {1..30})\" | cat -n; echo $((6*7)) over\r");
+    viewer.type("timeout 1 yes \"$(printf '\\xe6\\x97\\xa5%.0s' {1..30})\" | grep -n .; echo $((6*7)) over\r");
     await until(async () => (await world.screen(pane)).includes("42 over"));
     expect(viewer.received).toBeLessThan(100_000);
     viewer.stalled = false;

@@ -8,9 +8,9 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -212,15 +212,19 @@ export class Machine {
   async stop(): Promise<void> {
     await this.tmux("kill-server").catch(() => undefined);
     this.model.stop();
-    const pids = (await run("ps", ["-A", "-o", "pid="], this.env)).trim().split(/\s+/).map(Number);
-    for (const pid of pids) {
-      if ((await procfs.environment(pid)).HOME !== this.home) continue;
-      try {
-        process.kill(pid, "SIGKILL");
-      } catch {
-        // It has just ended by itself.
+    // One that is ended may just have started another.
+    for (let found = true; found;) {
+      found = false;
+      for (const pid of (await run("ps", ["-A", "-o", "pid="], this.env)).trim().split(/\s+/).map(Number)) {
+        if ((await procfs.environment(pid)).HOME !== this.home) continue;
+        found = true;
+        try {
+          process.kill(pid, "SIGKILL");
+        } catch {
+          // It has just ended by itself.
+        }
       }
     }
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }

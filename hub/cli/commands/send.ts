@@ -1,5 +1,6 @@
 /** The commands that send messages and manage those not yet delivered. */
 import { text as readAll } from "node:stream/consumers";
+import { ApiError } from "../../../shared/api/error.ts";
 import { MESSAGE_BYTES } from "../../../shared/model/limits.ts";
 import { Connection } from "../connection.ts";
 import { type Context, print, statusWords, table } from "../print.ts";
@@ -39,9 +40,20 @@ export async function send(context: Context, target: string, typed: string, opti
 }
 
 export async function queue(context: Context, target: string, { drop }: { drop?: string }): Promise<void> {
-  const { node, s } = await new Connection(context.settings).find(target);
+  const connection = new Connection(context.settings);
+  // A session that has ended is no longer listed, but its node knows its id.
+  const { node, s } = await connection.find(target).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === "no_session") return { node: connection.node("local"), s: target };
+    throw error;
+  });
+  const { sends: before } = await node.listSends({ s });
   if (drop) await node.dropSend({ s, id: drop });
-  const { sends } = await node.getSession({ s });
-  const rows = sends.map(({ id, state, preview, reason = "" }) => [id, state, preview.slice(0, 40), reason]);
+  const sends = before.filter(({ id }) => id !== drop);
+  const rows = sends.map(({ id, state, text = "", reason = "" }) => [
+    id,
+    state,
+    text.slice(0, 40).replace(/\s+/g, " "),
+    reason,
+  ]);
   print(context, { sends }, rows.length ? table(rows) : "No message is waiting.");
 }

@@ -11,8 +11,13 @@ const NOT_INTERACTIVE =
   /^(auth|config|daemon|doctor|install|mcp|plugins?|setup-token|update|upgrade|bg-pty-host|remote-control)$/;
 const NOT_INTERACTIVE_FLAG = /^(-p|--print|-v|--version|-h|--help)$/;
 
-/** Claude marks a paste of 4 lines or about 800 characters as not the user's own words. Smaller ones count as typed. */
+/**
+ * Claude marks a paste of more than 800 characters or two newlines as not the user's own words. In a pane of under
+ * 12 rows it marks one with any newline, so there each newline goes by itself.
+ */
 const SMALL_PASTE = /(?!$)(?:[^\n]{0,90}\n){0,2}[^\n]{0,200}/gu;
+const ONE_LINE_PASTE = /[^\n]{1,300}|\n/gu;
+const SHORT_PANE_ROWS = 12;
 
 const flag = (name: string, value: string | undefined): string[] => (value ? [`${name}=${value}`] : []);
 
@@ -42,7 +47,8 @@ export const claude: Adapter = {
   bind,
 
   readScreen,
-  asTyped: (text) => splitImagePaths(text).flatMap((part) => part.match(SMALL_PASTE) ?? []),
+  asTyped: (text, rows) =>
+    splitImagePaths(text).flatMap((part) => part.match(rows < SHORT_PANE_ROWS ? ONE_LINE_PASTE : SMALL_PASTE) ?? []),
   // A leading space disarms `!`, but not a slash command.
   isCommand: (text) => isSlashOrBang(text.replace(/^\s+(?=\/)/, "")),
 
