@@ -80,7 +80,12 @@ export class Launcher {
       throw new ApiError(409, "no_agent", "This session ran a command, not an agent. Turn it into a shell.");
     const options = { ...record.options, resume: record.conversation?.path && record.conversation.id };
     if (watch.pane.dead) return this.#restart(watch, agent, options);
-    const resumed = await this.launch({ cwd, preset: agent, ...options });
+    const resumed = await this.launch({
+      name: this.#freeName(this.registry.session(watch).name),
+      cwd,
+      preset: agent,
+      ...options,
+    });
     await this.toShell(watch);
     return resumed;
   }
@@ -116,7 +121,7 @@ export class Launcher {
     const cwd = await this.folders.resolve(typedCwd);
     const start = await this.#plan(cwd, preset ?? "shell", options, command);
     await registry.refresh();
-    const name = typedName ?? this.#freeName(cwd);
+    const name = typedName ?? this.#freeName(basename(cwd));
     refuseTakenName(registry, name);
 
     const tmuxName = tmuxNameFor(name, registry.tmuxNames());
@@ -137,8 +142,8 @@ export class Launcher {
     return registry.find(id);
   }
 
-  #freeName(cwd: string): string {
-    const stem = Name.safeParse(basename(cwd).slice(0, NAME_CHARS - 4)).data ?? "session";
+  #freeName(wish: string): string {
+    const stem = Name.safeParse(wish.slice(0, NAME_CHARS - 4)).data ?? "session";
     const taken = new Set(this.registry.list().map(({ name }) => name));
     let name = stem;
     for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;

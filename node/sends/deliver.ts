@@ -93,6 +93,15 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
   }
 
   await press(tmux, watch.pane.id, "enter");
+  // Claude takes out direction marks and the like at the first Enter, and sends what is left at the second.
+  if (
+    !command &&
+    /\p{Cf}/u.test(text) &&
+    !(await lookUntil(watch, ECHO_MS, () => heard() || !draft())) &&
+    showsOnly(draft() ?? [], text)
+  ) {
+    await press(tmux, watch.pane.id, "enter");
+  }
   let leftAt: number | undefined;
   const taken = (): boolean => {
     leftAt = draft() ? undefined : (leftAt ?? Date.now());

@@ -3,7 +3,10 @@ import type { Adapter } from "../agents/adapter.ts";
 
 /** A control character would act as a key, and ESC could end the paste early. */
 export function clean(text: string): string {
-  return text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "");
+  return text
+    .replace(/\p{Cs}/gu, "\ufffd")
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
 export function pastesFor(adapter: Adapter, text: string, pasted: boolean, rows: number): string[] {

@@ -27,6 +27,11 @@ export async function transcriptOf(watch: PaneWatch, subagent?: string): Promise
   return new Transcript(main.adapter, path);
 }
 
+/** A full-screen program leaves many empty rows between its parts. */
+async function paneText(tmux: Tmux, watch: PaneWatch): Promise<string> {
+  return (await readPane(tmux, watch.pane.id, PANE_LINES)).replace(/\n{3,}/g, "\n\n");
+}
+
 async function pageWithoutTranscript(tmux: Tmux, watch: PaneWatch): Promise<ChatPage> {
   const nothing = { entries: [], before: null, info: {} };
   const { conversation, candidates } = watch.sight.binding;
@@ -43,12 +48,12 @@ async function pageWithoutTranscript(tmux: Tmux, watch: PaneWatch): Promise<Chat
     ...nothing,
     source: "pane",
     notice: `${why()} This is its text.`,
-    pane: await readPane(tmux, watch.pane.id, PANE_LINES),
+    pane: await paneText(tmux, watch),
   };
 }
 
 async function withPane(tmux: Tmux, watch: PaneWatch, page: ChatPage): Promise<ChatPage> {
-  return page.source === "unreadable" ? { ...page, pane: await readPane(tmux, watch.pane.id, PANE_LINES) } : page;
+  return page.source === "unreadable" ? { ...page, pane: await paneText(tmux, watch) } : page;
 }
 
 export async function readChat(

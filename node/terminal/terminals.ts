@@ -2,7 +2,8 @@
 import { ApiError } from "../../shared/api/error.ts";
 import type { Accept } from "../../shared/api/operation.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
-import { restoreSize, type Size } from "../tmux/attach.ts";
+import { setWindowSize, setZoom, type Size } from "../tmux/attach.ts";
+import type { Pane } from "../tmux/panes.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { Viewer, type ViewerOptions } from "./viewer.ts";
 
@@ -14,6 +15,9 @@ interface Audience {
   viewers: Viewer[];
   /** The window's size before the first viewer came. */
   original: Size;
+  /** What a take-over has changed beyond the clients' sizes, to be put back when it ends. */
+  unzoomed?: Pane;
+  resized?: { pane: Pane; to: Size };
 }
 
 export class Terminals {
@@ -60,12 +64,38 @@ export class Terminals {
     this.#windows.delete(key);
     // A window that is not ours goes back to how we found it. tmux does that itself for one that is at a desk.
     const { pane, closed, record } = viewer.watch;
-    if (!closed && !pane.atDesk && record.origin !== "created") await restoreSize(this.tmux, pane, audience.original);
+    if (!closed && !pane.atDesk && !pane.pinned && record.origin !== "created")
+      await setWindowSize(this.tmux, pane, audience.original);
   }
 
-  #arrange({ viewers }: Audience): void {
+  #arrange(audience: Audience): void {
+    const { viewers } = audience;
     const taker = viewers.findLast(({ taking }) => taking);
-    const fitted = taker || viewers.some(({ watch }) => watch.pane.atDesk) ? undefined : viewers.at(-1);
+    const spoken = viewers.some(({ watch }) => watch.pane.atDesk || watch.pane.pinned);
+    const fitted = taker || spoken ? undefined : viewers.at(-1);
     for (const viewer of viewers) viewer.lay(viewer === taker ? "taken" : viewer === fitted ? "fit" : "follow");
+    const changes = taker ? this.#take(audience, taker) : this.#giveBack(audience);
+    // They fail only if the window has gone.
+    if (changes.length) void Promise.allSettled(changes).then(this.refresh);
+  }
+
+  /** A pane that is zoomed over, or a window whose size is pinned, gives way only to an explicit take-over. */
+  #take(audience: Audience, { watch: { pane }, wanted }: Viewer): Promise<void>[] {
+    const changes = [];
+    if (!pane.area && !audience.unzoomed) changes.push(setZoom(this.tmux, (audience.unzoomed = pane), false));
+    if (pane.pinned && audience.resized?.to !== wanted) {
+      audience.resized = { pane: audience.resized?.pane ?? pane, to: wanted };
+      changes.push(setWindowSize(this.tmux, pane, wanted));
+    }
+    return changes;
+  }
+
+  #giveBack(audience: Audience): Promise<void>[] {
+    const { unzoomed, resized } = audience;
+    audience.unzoomed = audience.resized = undefined;
+    return [
+      ...(resized ? [setWindowSize(this.tmux, resized.pane, resized.pane.window)] : []),
+      ...(unzoomed ? [setZoom(this.tmux, unzoomed, true)] : []),
+    ];
   }
 }

@@ -29,6 +29,14 @@ export function attach(tmux: Tmux, pane: Pane, size: Size, sizing: boolean): Att
   const commands = [
     ...openPlumbing(name, ["-f", sizing ? "active-pane" : "active-pane,ignore-size"], NO_BINDINGS),
     ["link-window", "-k", "-s", pane.windowId, "-t", `=${name}:^`],
+    // `tmux new-window`, run in the pane, can pick this session, and the new window must not end with the viewer.
+    [
+      "set-hook",
+      "-t",
+      `=${name}:`,
+      "window-linked",
+      `if -F '#{!=:#{window_id},${pane.windowId}}' {move-window -d -t '${pane.sessionId}:'}`,
+    ],
     ["select-pane", "-Z", "-t", `=${name}:.${pane.id}`],
   ];
   const args = [...tmux.clientArguments, "-N", "-T", "256,RGB,hyperlinks", ...asArguments(commands)];
@@ -39,6 +47,8 @@ export function attach(tmux: Tmux, pane: Pane, size: Size, sizing: boolean): Att
     env: tmux.env,
     encoding: null,
   });
+  tmux.viewerPids.add(pty.pid);
+  pty.onExit(() => tmux.viewerPids.delete(pty.pid));
   return {
     pty,
     // This fails if the session went first, with its window or its server.
@@ -53,7 +63,7 @@ export function attach(tmux: Tmux, pane: Pane, size: Size, sizing: boolean): Att
 }
 
 /** `resize-window` also pins the size, which is undone at once: the window's own setting is put back as it was. */
-export async function restoreSize(tmux: Tmux, { windowId }: Pane, { cols, rows }: Size): Promise<void> {
+export async function setWindowSize(tmux: Tmux, { windowId }: Pane, { cols, rows }: Size): Promise<void> {
   const [own] = await tmux.run(["show-options", "-wqv", "-t", windowId, "window-size"]);
   await tmux.run(
     ["resize-window", "-t", windowId, "-x", `${cols}`, "-y", `${rows}`],
@@ -61,4 +71,10 @@ export async function restoreSize(tmux: Tmux, { windowId }: Pane, { cols, rows }
       ? ["set-option", "-w", "-t", windowId, "window-size", own]
       : ["set-option", "-wu", "-t", windowId, "window-size"],
   );
+}
+
+/** Zooms or unzooms the window's current pane, which stays the current one. */
+export async function setZoom(tmux: Tmux, { windowId }: Pane, zoomed: boolean): Promise<void> {
+  const differs = `#{!=:#{window_zoomed_flag},${Number(zoomed)}}`;
+  await tmux.run(["if-shell", "-F", "-t", windowId, differs, `resize-pane -Z -t ${windowId}`]);
 }

@@ -24,6 +24,8 @@ export interface Pane {
   activity: number;
   /** A client other than ours is attached to a session that holds its window. */
   atDesk: boolean;
+  /** Its window's size is set by hand, and follows no client. */
+  pinned: boolean;
   window: { cols: number; rows: number };
   /** Its part of the window; null while another pane is zoomed. */
   area: { left: number; top: number; cols: number; rows: number } | null;
@@ -73,6 +75,7 @@ const LIST = table({
   activity: "window_activity",
   windowCols: "window_width",
   windowRows: "window_height",
+  sizing: "window-size",
   covered: "?pane_active,0,#{window_zoomed_flag}",
   synchronized: "pane_synchronized",
   left: "pane_left",
@@ -116,6 +119,7 @@ export async function listPanes(tmux: Tmux, sessionId?: string): Promise<Pane[]>
       windowName: row.windowName || undefined,
       activity: Number(row.activity),
       atDesk: false,
+      pinned: row.sizing === "manual",
       window,
       area: row.covered === "1" ? null : area,
     };

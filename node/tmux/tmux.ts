@@ -3,6 +3,7 @@ import { EventEmitter } from "node:events";
 import { mkdirSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname } from "node:path";
+import { coalesce } from "../../shared/server/coalesce.ts";
 import type { Log } from "../../shared/server/log.ts";
 import { type Environment, run } from "../../shared/server/programs.ts";
 import { serial } from "../../shared/server/serial.ts";
@@ -10,6 +11,7 @@ import { ControlClient, tmuxGone } from "./control.ts";
 import { asArguments, isPlumbing, openControlSession, plumbingName, randomTag, startReaper } from "./plumbing.ts";
 import type { TmuxProgram } from "./program.ts";
 import type { Command } from "./protocol.ts";
+import { returnStrays } from "./strays.ts";
 
 /** How often to knock while no server runs. A knock is one failed connect, with no process started. */
 const KNOCK_MS = 250;
@@ -29,6 +31,9 @@ export class Tmux extends EventEmitter<{ change: [] }> {
   owner = "";
   /** For commands that must not share one pass of tmux's event loop. */
   readonly inTurn = serial();
+  /** The process ids of the clients that show our terminals. */
+  readonly viewerPids = new Set<number>();
+  readonly #returnStrays = coalesce(() => returnStrays((...commands) => this.run(...commands), this.viewerPids));
   #client: ControlClient | undefined;
   #connecting: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -128,6 +133,8 @@ export class Tmux extends EventEmitter<{ change: [] }> {
     const attach = ["-N", "-C", "attach-session", "-E", "-f", "no-output,ignore-size", "-t", `=${session}`];
     const client = new ControlClient(this.program.path, [...this.clientArguments, ...attach], this.env, (name) => {
       if (name === "%session-changed") attached();
+      // A client can leave again before we have moved it.
+      if (name === "%client-session-changed") this.#returnStrays().catch(() => undefined);
       if (this.#client === client) this.emit("change");
     });
     if (client.pid) void client.closed.then(startReaper(this.program, this.env, this.owner, client.pid));

@@ -38,6 +38,8 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
       expect(await prompts(id)).toEqual(texts);
       await world.talk(id, "crlf\r\nline \x1b[201~\x03end");
       expect(world.model.prompts.at(-1)?.text.trimEnd()).toBe("crlf\nline [201~end");
+      await world.talk(id, "marks \u200f\u202e and \ud800");
+      expect(world.model.prompts.at(-1)?.text).toMatch(/^marks \p{Cf}* and \ufffd$/u);
       expect(existsSync(join(cwd, "pwned"))).toBe(false);
     });
 
@@ -157,6 +159,11 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
       expect(await world.api.getSend({ s: id, id: held.id })).toMatchObject({ state: "refused", text: "touch leaked" });
       expect(await prompts(id)).toEqual(["remember me"]);
       expect(existsSync(join(cwd, "leaked"))).toBe(false);
+
+      // The user's shell keeps its pane.
+      expect((await world.api.resume({ s: id })).name).toBe("crash-2");
+      await world.entry("crash-2", ({ text }) => text === "remember me");
+      await world.session(id, (session) => session.agent === "shell" && !session.reason);
     });
 
     test("fault 26: a message sent during a turn is confirmed, and shows once", async () => {
@@ -211,6 +218,7 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     expect(held).toMatchObject({ state: "queued", reason: expect.stringContaining("suspended") });
     await world.type(pane, "claude");
     await world.session(id, ({ sends }) => sends[0]?.state === "refused");
+    await world.api.dropSend({ s: id, id: held.id });
     await world.talk(id, "hello");
     expect(heard("delete them all")).toEqual([]);
   });

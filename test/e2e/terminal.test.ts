@@ -26,6 +26,7 @@ describe.each(ENVIRONMENTS)("the terminal, with $setting", ({ hostile }) => {
     });
     onTestFinished(() => desk.kill());
     await sizeBecomes(pane, "180x40");
+    return desk;
   };
 
   test("keys go to the pane, with true colour and wide characters, and tmux's own bindings do nothing", async () => {
@@ -100,6 +101,58 @@ describe.each(ENVIRONMENTS)("the terminal, with $setting", ({ hostile }) => {
     expect([await ask("=split:", "#{pane_id}"), await ask(neighbour, "#{pane_active}")]).toEqual([elsewhere, "1"]);
     expect(viewer.layout?.pane).toMatchObject({ left: 0, cols: Number(await ask(pane, "#{pane_width}")) });
     await viewer.close();
+  });
+
+  test("a zoom or a pinned size gives way only to a take-over, and comes back after it", async () => {
+    const pane = await shell("zoomed");
+    const other = await world.tmux("split-window", "-hP", "-F", "#{pane_id}", "-t", pane, "bash");
+    await world.tmux("resize-window", "-t", pane, "-x", "100", "-y", "30", ";", "resize-pane", "-Z", "-t", other);
+    const state = () => ask(other, "#{window_width} #{window_zoomed_flag} #{pane_active} #{window-size}");
+    const viewer = await view(world, "zoomed", 70, 20);
+    await until(() => viewer.received);
+    expect([viewer.layout, await state()]).toMatchObject([
+      { sizing: "follow", cols: 100, pane: null },
+      "100 1 1 manual",
+    ]);
+    viewer.tell({ type: "take", on: true });
+    await expect.poll(state, { timeout: 10_000 }).toBe("70 0 1 manual");
+    await until(() => viewer.layout?.pane);
+    await viewer.close();
+    await expect.poll(state, { timeout: 10_000 }).toBe("100 1 1 manual");
+  });
+
+  test("the desk steps over the hidden sessions, in both directions", async () => {
+    const pane = await shell("a");
+    await shell("z");
+    const desk = await sitAtDesk("a", pane);
+    const viewer = await view(world, "z", 80, 24);
+    await viewer.shows("$");
+    const deskIsOn = (name: string) =>
+      until(
+        async () =>
+          (await world.tmux("list-clients", "-F", "#{client_pid} #{client_session} #{client_last_session}.")).includes(
+            `${desk.pid} ${name}.`,
+          ),
+        name,
+      );
+    const prefix = hostile ? "\x01" : "\x02";
+    desk.write(`${prefix})`);
+    await deskIsOn("z a");
+    desk.write(`${prefix}(`);
+    await deskIsOn("a z");
+    await viewer.close();
+  });
+
+  test("a window opened from a viewed pane belongs to the user's session, and a viewer cannot be switched away", async () => {
+    await shell("other");
+    await shell("work");
+    const viewer = await view(world, "work", 80, 24);
+    viewer.type("tmux new-window -n opened cat\r");
+    await until(async () => (await world.tmux("list-windows", "-t", "=work:", "-F", "#W")).includes("opened"));
+    viewer.type("tmux switch-client -t =other\r");
+    await viewer.closed;
+    await until(async () => !(await world.tmux("list-sessions")).includes("tmuster-view"));
+    expect(await world.tmux("list-windows", "-t", "=work:", "-F", "#W")).toContain("opened");
   });
 
   test("fault 13: scrollback comes whole from tmux", async () => {

@@ -24,6 +24,6 @@ export async function hub(
   print(
     context,
     { url, loginUrl },
-    `tmuster is running at ${url}\n\nOpen this link to sign in. It works once; \`tmuster login\` prints another.\n\n  ${loginUrl}\n`,
+    `tmuster is running at ${url}\n\nOpen this link to sign in. It works once; \`${settings.env.npm_lifecycle_event ? "npx " : ""}tmuster login\` prints another.\n\n  ${loginUrl}\n`,
   );
 }

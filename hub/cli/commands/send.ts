@@ -1,6 +1,6 @@
 /** The commands that send messages and manage those not yet delivered. */
 import { text as readAll } from "node:stream/consumers";
-import { ApiError } from "../../../shared/api/error.ts";
+import { ApiError, messageOf } from "../../../shared/api/error.ts";
 import { MESSAGE_BYTES } from "../../../shared/model/limits.ts";
 import { Connection } from "../connection.ts";
 import { type Context, print, statusWords, table } from "../print.ts";
@@ -25,7 +25,12 @@ export async function send(context: Context, target: string, typed: string, opti
   }
 
   const { waitUntilStill } = await import("./watch.ts");
-  const session = await waitUntilStill(connection, await node.getSession({ s }), options.timeout, receipt.id);
+  const session = await waitUntilStill(connection, await node.getSession({ s }), options.timeout, receipt.id).catch(
+    async (error: unknown) => {
+      const { state, reason = "" } = await node.getSend({ s, id: receipt.id });
+      throw new Error(`${messageOf(error)} The message is ${state}. ${reason}`.trim());
+    },
+  );
   const { state, reason } = await node.getSend({ s, id: receipt.id });
   if (state === "refused" || state === "unconfirmed") throw new Error(`${state}: ${reason}`);
   const { entries } = await node.chat({ s });

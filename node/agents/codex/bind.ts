@@ -38,16 +38,21 @@ async function heldThreads(home: string, evidence: Evidence): Promise<Thread[]> 
   return (await Promise.all(threads)).filter(({ subagent }) => !subagent);
 }
 
-/** Those that the title names; if it names none, those that have no name yet. */
-function byTitle(threads: Thread[], label: string): Thread[] {
+/** Those that the title names. Codex's default title ends in the project, and with no name in it the thread has none. */
+function byTitle(threads: Thread[], label: string, cwd: string): Thread[] {
   const named = threads.filter(({ name }) => namesThread(label, name));
-  return named.length ? named : threads.filter(({ name }) => !name);
+  if (named.length) return named;
+  const project = label
+    .split(" | ")
+    .at(-1)
+    ?.replace(/(\.\.\.|…)$/, "");
+  return project && cwd.includes(`/${project}`) ? threads.filter(({ name }) => !name) : threads;
 }
 
-function bindHeld(home: string, held: Thread[], label: string): Conversation | undefined {
+function bindHeld(home: string, held: Thread[], label: string, cwd: string): Conversation | undefined {
   const touchedAt = ({ id, path = "" }: Thread): number =>
     Math.max(modifiedAt(path), modifiedAt(join(home, LOCKS, `${id}.lock`)));
-  const titled = byTitle(held, label);
+  const titled = byTitle(held, label, cwd);
   const [latest] = (titled.length ? titled : held).toSorted((a, b) => touchedAt(b) - touchedAt(a));
   return latest && conversation(latest, held.length === 1 ? "exact" : "inferred");
 }
@@ -67,7 +72,7 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
   const shown = letters(history.join(""));
 
   const scored = await Promise.all(
-    byTitle(threads, label).map(async (thread) => {
+    byTitle(threads, label, evidence.cwd).map(async (thread) => {
       const { prompts, reply } = thread.path ? await evidence.recall(thread.path) : { prompts: [], reply: "" };
       const said = prompts.map(letters);
       const ending = letters(reply ?? "").slice(-REPLY_CHARS);
@@ -82,7 +87,9 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
   const best = Math.max(0, ...scored.map(({ score }) => score));
   // A name alone will do, unless the screen shows prompts that the thread never had.
   const likely = scored
-    .filter(({ thread, score }) => (best ? score === best : thread.name && shownPrompts.length === 0))
+    .filter(({ thread, score }) =>
+      best ? score === best : namesThread(label, thread.name) && shownPrompts.length === 0,
+    )
     .map(({ thread }) => thread);
   const { pick, previous } = evidence;
   const picked = threads.find(({ id }) => id === pick?.id && label === pick.label);
@@ -113,6 +120,6 @@ export async function bind(evidence: Evidence): Promise<Binding> {
     const thread = held.find((one) => one.id.startsWith(id));
     return { signal, conversation: thread && conversation(thread, "exact") };
   }
-  if (held.length) return { signal, conversation: bindHeld(home, held, label) };
+  if (held.length) return { signal, conversation: bindHeld(home, held, label, evidence.cwd) };
   return { signal, ...(await bindOnDaemon(home, label, evidence)) };
 }

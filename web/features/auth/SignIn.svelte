@@ -22,7 +22,10 @@
   <form {onsubmit}>
     <Logo />
     <h1>Sign in</h1>
-    <p>Run <code>tmuster login</code> on the hub's machine to print a new link. Open it, or paste it here.</p>
+    <p>
+      Run <code>tmuster login</code> on the hub's machine (in a clone, <code>npx tmuster login</code>) to print a new
+      link. Open it, or paste it here.
+    </p>
     <label for="secret">Login link or auth token</label>
     <input
       id="secret"

@@ -46,5 +46,6 @@ export function render(text: string): DocumentFragment | HTMLElement {
     if (link.href) Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
     else link.replaceWith(...link.childNodes);
   }
+  for (const item of fragment.querySelectorAll("li")) item.classList.toggle("task", /^\s*[☑☐] /.test(item.textContent));
   return fragment;
 }

@@ -8,6 +8,7 @@
 
   const { session, selected }: { session: Session; selected: boolean } = $props();
   const { label, tone } = $derived(standingOf(session));
+  const stuck = $derived(session.sends.find(({ state }) => state === "refused" || state === "unconfirmed"));
   const waiting = $derived(session.status === "review");
 </script>
 
@@ -15,7 +16,14 @@
   <span class="mark"><Mark {tone} /></span>
   <span class="name line">{session.name}</span>
   <span class={waiting || tone === "ended" ? `state ${tone}` : "unseen"}>{label}</span>
-  {#if session.detail}<span class="detail line">{session.detail}</span>{/if}
+  {#if stuck}
+    <span class="detail line">
+      <span class="bad">{stuck.state === "refused" ? "Not sent:" : "Not confirmed:"}</span>
+      {stuck.preview}
+    </span>
+  {:else if session.detail}
+    <span class="detail line">{session.detail}</span>
+  {/if}
   <span class="where hint">
     <span>{session.kind === "system" ? "System" : AGENT_NAMES[session.agent]} · {session.node} ·</span>
     {#if session.branch}<GitBranch />{/if}
