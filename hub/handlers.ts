@@ -22,6 +22,7 @@ export interface HubParts {
   events: EventLog;
   fleet: Fleet;
   cookieName: string;
+  publicUrls: URL[];
   /** Where a browser reaches the hub, ending in a slash. */
   dashboardUrl(): string;
 }
@@ -34,6 +35,9 @@ export function loginLink({ logins, dashboardUrl }: HubParts): { url: string; co
 
 export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c: Exchange; caller: Caller }> {
   const { devices, logins, events, fleet, cookieName } = parts;
+  /** Under a proxy's sub-path, the host's other applications must not get the cookie. */
+  const cookiePath = (c: Exchange): string =>
+    parts.publicUrls.find(({ origin }) => origin === c.req.header("origin"))?.pathname.replace(/(.)\/$/, "$1") ?? "/";
   return {
     health: () => ({ status: "ok" }),
     // The hub's own list comes last, since it takes the place of a node's at the bare path.
@@ -43,12 +47,18 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
       if (caller.device) return {};
       const secure = c.req.header("origin")?.startsWith("https:") || c.req.header("x-forwarded-proto") === "https";
       const cookie = devices.add(c.req.header("user-agent") ?? "");
-      setCookie(c, cookieName, cookie, { httpOnly: true, sameSite: "Strict", secure, maxAge: COOKIE_SECONDS });
+      setCookie(c, cookieName, cookie, {
+        path: cookiePath(c),
+        httpOnly: true,
+        sameSite: "Strict",
+        secure,
+        maxAge: COOKIE_SECONDS,
+      });
       return {};
     },
     logout(_, { c, caller }) {
       if (caller.device) devices.revoke(caller.device);
-      deleteCookie(c, cookieName);
+      deleteCookie(c, cookieName, { path: cookiePath(c) });
       return {};
     },
     loginLink: () => loginLink(parts),

@@ -77,7 +77,15 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
   // Cookies are shared across ports, so each hub on a machine needs a name of its own.
   const cookieName = `tmuster-${hashOf(`${hostname()} ${stateFolder}`).slice(0, 8)}`;
   const dashboardUrl = (): string => (publicUrls[0]?.href ?? contact.url).replace(/\/?$/, "/");
-  const parts: HubParts = { devices, logins: new Logins(hashOf(token)), events, fleet, cookieName, dashboardUrl };
+  const parts: HubParts = {
+    devices,
+    logins: new Logins(hashOf(token)),
+    events,
+    fleet,
+    cookieName,
+    publicUrls,
+    dashboardUrl,
+  };
   const hostNames = ["localhost", host, ...(isLoopback(host) ? [] : [hostname(), `${hostname()}.local`])].map((name) =>
     name.toLowerCase(),
   );

@@ -45,7 +45,7 @@ function detailOf({ sight, record, adapter, pane }: PaneWatch): string | undefin
   if (sight.screen.kind === "dialog") return sight.screen.question ?? "Waiting for an answer";
   if (sight.process?.foreground === false) return "Suspended";
   // Markdown's marks are noise in a line that is not rendered.
-  return sight.tail?.said?.replace(/^#+ (.*[^:\s]):?$/gm, "$1:").replace(/\*\*|`+/g, "");
+  return sight.tail?.said?.replace(/^#+ (.*[^:\s]):?$/gm, "$1:").replace(/\*\*|^```\w*|`+/gm, "");
 }
 
 export function describe(watch: PaneWatch, name: string, sends: Session["sends"], home: string): Session {

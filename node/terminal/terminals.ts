@@ -2,7 +2,7 @@
 import { ApiError } from "../../shared/api/error.ts";
 import type { Accept } from "../../shared/api/operation.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
-import { setWindowSize, setZoom, type Size } from "../tmux/attach.ts";
+import { setWindowSize, zoom, type Size } from "../tmux/attach.ts";
 import type { Pane } from "../tmux/panes.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { Viewer, type ViewerOptions } from "./viewer.ts";
@@ -16,7 +16,7 @@ interface Audience {
   /** The window's size before the first viewer came. */
   original: Size;
   /** What a take-over has changed beyond the clients' sizes, to be put back when it ends. */
-  unzoomed?: Pane;
+  zoomed?: { by: Viewer; undo: Promise<() => Promise<unknown>> };
   resized?: { pane: Pane; to: Size };
 }
 
@@ -71,31 +71,32 @@ export class Terminals {
   #arrange(audience: Audience): void {
     const { viewers } = audience;
     const taker = viewers.findLast(({ taking }) => taking);
-    const spoken = viewers.some(({ watch }) => watch.pane.atDesk || watch.pane.pinned);
+    // Fitting a split window to one pane's viewer would squeeze all its panes.
+    const spoken = viewers.some(({ watch: { pane } }) => pane.atDesk || pane.pinned || pane.split);
     const fitted = taker || spoken ? undefined : viewers.at(-1);
     for (const viewer of viewers) viewer.lay(viewer === taker ? "taken" : viewer === fitted ? "fit" : "follow");
-    const changes = taker ? this.#take(audience, taker) : this.#giveBack(audience);
+    const changes = [this.#zoomFor(audience, taker), this.#resizeFor(audience, taker)].filter(
+      (change) => change !== undefined,
+    );
     // They fail only if the window has gone.
     if (changes.length) void Promise.allSettled(changes).then(this.refresh);
   }
 
-  /** A pane that is zoomed over, or a window whose size is pinned, gives way only to an explicit take-over. */
-  #take(audience: Audience, { watch: { pane }, wanted }: Viewer): Promise<void>[] {
-    const changes = [];
-    if (!pane.area && !audience.unzoomed) changes.push(setZoom(this.tmux, (audience.unzoomed = pane), false));
-    if (pane.pinned && audience.resized?.to !== wanted) {
-      audience.resized = { pane: audience.resized?.pane ?? pane, to: wanted };
-      changes.push(setWindowSize(this.tmux, pane, wanted));
-    }
-    return changes;
+  /** Whoever takes over a split window has it for their pane alone. */
+  #zoomFor(audience: Audience, taker: Viewer | undefined): Promise<unknown> | undefined {
+    const by = taker?.watch.pane.split ? taker : undefined;
+    if (by === audience.zoomed?.by) return undefined;
+    const undone = audience.zoomed?.undo.then((undo) => undo());
+    audience.zoomed = by && { by, undo: Promise.allSettled([undone]).then(() => zoom(this.tmux, by.watch.pane)) };
+    return audience.zoomed?.undo ?? undone;
   }
 
-  #giveBack(audience: Audience): Promise<void>[] {
-    const { unzoomed, resized } = audience;
-    audience.unzoomed = audience.resized = undefined;
-    return [
-      ...(resized ? [setWindowSize(this.tmux, resized.pane, resized.pane.window)] : []),
-      ...(unzoomed ? [setZoom(this.tmux, unzoomed, true)] : []),
-    ];
+  /** A window whose size is pinned follows no client, and has to be told. */
+  #resizeFor(audience: Audience, taker: Viewer | undefined): Promise<unknown> | undefined {
+    const to = taker?.watch.pane.pinned ? taker.wanted : undefined;
+    const pane = audience.resized?.pane ?? taker?.watch.pane;
+    if (!pane || to === audience.resized?.to) return undefined;
+    audience.resized = to && { pane, to };
+    return setWindowSize(this.tmux, pane, to ?? pane.window);
   }
 }

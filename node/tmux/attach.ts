@@ -73,8 +73,15 @@ export async function setWindowSize(tmux: Tmux, { windowId }: Pane, { cols, rows
   );
 }
 
-/** Zooms or unzooms the window's current pane, which stays the current one. */
-export async function setZoom(tmux: Tmux, { windowId }: Pane, zoomed: boolean): Promise<void> {
-  const differs = `#{!=:#{window_zoomed_flag},${Number(zoomed)}}`;
-  await tmux.run(["if-shell", "-F", "-t", windowId, differs, `resize-pane -Z -t ${windowId}`]);
+/** Lets a pane fill its window. Resolves with what puts the window's current pane and zoom back. */
+export async function zoom(tmux: Tmux, { id, windowId }: Pane): Promise<() => Promise<unknown>> {
+  const show = (paneId: string, zoomed: string): Promise<unknown> =>
+    tmux.run(
+      ["select-pane", "-t", paneId],
+      ["if-shell", "-F", "-t", paneId, `#{!=:#{window_zoomed_flag},${zoomed}}`, `resize-pane -Z -t ${paneId}`],
+    );
+  const [before = ""] = await tmux.run(["display-message", "-p", "-t", windowId, "#{pane_id} #{window_zoomed_flag}"]);
+  const [current = id, zoomed = "0"] = before.split(" ");
+  await show(id, "1");
+  return () => show(current, zoomed);
 }

@@ -26,6 +26,8 @@ export interface Pane {
   atDesk: boolean;
   /** Its window's size is set by hand, and follows no client. */
   pinned: boolean;
+  /** Its window holds other panes too. */
+  split: boolean;
   window: { cols: number; rows: number };
   /** Its part of the window; null while another pane is zoomed. */
   area: { left: number; top: number; cols: number; rows: number } | null;
@@ -76,6 +78,7 @@ const LIST = table({
   windowCols: "window_width",
   windowRows: "window_height",
   sizing: "window-size",
+  panes: "window_panes",
   covered: "?pane_active,0,#{window_zoomed_flag}",
   synchronized: "pane_synchronized",
   left: "pane_left",
@@ -119,6 +122,7 @@ export async function listPanes(tmux: Tmux, sessionId?: string): Promise<Pane[]>
       windowName: row.windowName || undefined,
       activity: Number(row.activity),
       atDesk: false,
+      split: row.panes !== "1",
       pinned: row.sizing === "manual",
       window,
       area: row.covered === "1" ? null : area,

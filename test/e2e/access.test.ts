@@ -160,7 +160,7 @@ describe.each(ENVIRONMENTS)("access, with $setting", ({ hostile }) => {
     "it works behind a proxy on another name that passes Host as %s",
     async (host) => {
       await world.stopHub();
-      await world.startHub("--public-url", "https://hub.example/");
+      await world.startHub("--public-url", "https://hub.example/agents");
       const port = Number(new URL(world.url).port);
       const proxy = createServer((incoming, outgoing) => {
         const options = { port, path: incoming.url, method: incoming.method, headers: { ...incoming.headers, host } };
@@ -182,10 +182,10 @@ describe.each(ENVIRONMENTS)("access, with $setting", ({ hostile }) => {
       onTestFinished(() => void proxy.close());
       const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
 
-      expect(world.loginUrl).toMatch(/^https:\/\/hub\.example\/#\/login\//);
+      expect(world.loginUrl).toMatch(/^https:\/\/hub\.example\/agents\/#\/login\//);
       const origin = "https://hub.example";
       const [cookie] = (await login(world.loginUrl.split("/").at(-1)!, { origin }, url)).headers["set-cookie"];
-      expect(cookie).toContain("Secure");
+      expect(cookie).toMatch(/Path=\/agents;.*Secure/);
       const headers = { origin, cookie: cookie.split(";")[0] };
       expect((await call(url, "POST", "/api/login-links", headers)).status).toBe(200);
       expect(await socketTo({ url }, "/ws/events", headers).status).toBe(101);

@@ -103,6 +103,16 @@ describe.each(ENVIRONMENTS)("the terminal, with $setting", ({ hostile }) => {
     await viewer.close();
   });
 
+  test("watching one pane of a split window that nobody sits at squeezes no pane", async () => {
+    const pane = await shell("halves");
+    await world.tmux("split-window", "-h", "-t", pane, "bash");
+    const before = await size(pane);
+    const viewer = await view(world, "halves", 40, 20);
+    await viewer.shows("$");
+    expect([await size(pane), viewer.layout?.sizing]).toEqual([before, "follow"]);
+    await viewer.close();
+  });
+
   test("a zoom or a pinned size gives way only to a take-over, and comes back after it", async () => {
     const pane = await shell("zoomed");
     const other = await world.tmux("split-window", "-hP", "-F", "#{pane_id}", "-t", pane, "bash");
@@ -115,8 +125,9 @@ describe.each(ENVIRONMENTS)("the terminal, with $setting", ({ hostile }) => {
       "100 1 1 manual",
     ]);
     viewer.tell({ type: "take", on: true });
-    await expect.poll(state, { timeout: 10_000 }).toBe("70 0 1 manual");
-    await until(() => viewer.layout?.pane);
+    await expect.poll(state, { timeout: 10_000 }).toBe("70 1 0 manual");
+    await until(() => viewer.layout?.pane?.cols === 70);
+    expect(await ask(pane, "#{pane_width}x#{pane_height}")).toBe("70x20");
     await viewer.close();
     await expect.poll(state, { timeout: 10_000 }).toBe("100 1 1 manual");
   });

@@ -202,7 +202,7 @@
       <Blank
         icon={Maximize}
         title="Another pane is zoomed"
-        text="It covers this one at the desk. Take over the size to unzoom the window until you leave."
+        text="It covers this one at the desk. Take over the size to zoom this one instead, until you leave."
       />
     </div>
   {/if}
