@@ -5,7 +5,7 @@ export default {
     "hub/cli/{main.ts,commands/*.ts}",
     "web/{app/main.ts,vite.config.ts,svelte.config.js}",
     "scripts/{demo,bench}/main.ts",
-    "scripts/{dev.ts,setup.js,start.js}",
+    "scripts/{build.ts,dev.ts,setup.js,start.js}",
     "test/{record.ts,browser/screenshot.ts}",
     "**/*.test.ts",
   ],
