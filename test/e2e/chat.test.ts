@@ -24,12 +24,7 @@ const reply = (content: unknown) => line({ type: "assistant", message: { content
 
 describe.each(ENVIRONMENTS)("chat, with $setting", ({ hostile }) => {
   const world = useWorld({ hostile });
-  const project = (name: string) =>
-    world.project(name, {
-      "a.txt": "one\ntwo\n",
-      "shot.png": PNG,
-      ".claude/settings.json": JSON.stringify({ permissions: { allow: ["Bash", "Edit"] } }),
-    });
+  const project = (name: string) => world.project(name, { "a.txt": "one\ntwo\n", "shot.png": PNG });
   const image = (s: string, id: string) => world.fetch(urlOf(nodeOperations.image, { s, id, index: 0 }));
   /** A Claude session, and the file that its chat is read from. */
   const bound = async () => {
@@ -39,6 +34,7 @@ describe.each(ENVIRONMENTS)("chat, with $setting", ({ hostile }) => {
 
   describe.each(AGENTS)("of %s", (agent) => {
     test("shows reasoning, tools, diffs, the plan, images and compaction, live and on a fresh read alike", async () => {
+      world.allow("Bash", "Edit");
       world.model.on("everything", [
         { think: "Look first.", text: "Looking.", tools: [{ shell: "echo out" }, { read: "a.txt" }] },
         { tools: [{ shell: "ls nope" }] },

@@ -167,17 +167,9 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     });
 
     test("fault 26: a message sent during a turn is confirmed, and shows once", async () => {
-      const [tool, text] = [
-        join(
-          world.project("busy", {
-            wait: "",
-            "wait.sh": "while test -e wait; do sleep 0.1; done",
-            ".claude/settings.json": JSON.stringify({ permissions: { allow: ["Bash(sh wait.sh)"] } }),
-          }),
-          "wait",
-        ),
-        latch(),
-      ];
+      const cwd = world.project("busy", { wait: "", "wait.sh": "while test -e wait; do sleep 0.1; done" });
+      const [tool, text] = [join(cwd, "wait"), latch()];
+      world.allow("Bash(sh wait.sh)");
       world.model.on("slow tool", [{ tools: [{ shell: "sh wait.sh" }] }]);
       world.model.on("slow text", [{ text: "Thinking aloud.", hold: text }]);
       const { id } = await world.launch("busy", agent, { prompt: "slow tool" });

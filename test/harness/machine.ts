@@ -95,7 +95,7 @@ export class Machine {
       ".claude.json",
       JSON.stringify({ hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true, projects }),
     );
-    this.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default" } }));
+    this.allow();
     const provider = `name = "scripted"\nbase_url = "${url}/v1"\nenv_key = "SCRIPTED_KEY"\nwire_api = "responses"`;
     this.write(
       ".codex/config.toml",
@@ -115,6 +115,11 @@ export class Machine {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
     return path;
+  }
+
+  /** Lets every Claude started from now on use these tools without asking. It asks for any other that writes. */
+  allow(...rules: string[]): void {
+    this.write(".claude/settings.json", JSON.stringify({ permissions: { defaultMode: "default", allow: rules } }));
   }
 
   /** Makes a folder under HOME that both CLIs trust, and returns its path. */
