@@ -4,6 +4,7 @@ import { ChatPage, EntryDetail } from "../model/entry.ts";
 import { Cells } from "../model/frames.ts";
 import { FolderPath, Folders, Launch, Message, Name, Preset } from "../model/launch.ts";
 import { MAX_OUTPUT_LINES, MAX_PAGE_ENTRIES, PAGE_ENTRIES } from "../model/limits.ts";
+import { type Actor, Answer, Explanation, Key } from "../model/prompt.ts";
 import { Receipt, Session } from "../model/session.ts";
 import type { Handlers, Operations, SocketHandlers, SocketRoutes } from "./operation.ts";
 
@@ -124,6 +125,41 @@ export const nodeOperations = {
     }),
     output: Receipt,
   },
+  answer: {
+    method: "POST",
+    path: "/api/sessions/{s}/answer",
+    summary: "Answer the prompt that was shown; 409 if it is gone",
+    scope: "control",
+    input: Target.extend({ prompt: z.string(), option: z.string(), text: Message.optional() }),
+    output: Session,
+  },
+  press: {
+    method: "POST",
+    path: "/api/sessions/{s}/keys",
+    summary: "Press one key in the dialog that was shown; 409 if it is gone",
+    scope: "control",
+    input: Target.extend({ prompt: z.string(), key: Key }),
+    output: Session,
+  },
+  listAnswers: {
+    method: "GET",
+    path: "/api/answers",
+    summary: "List what was asked and answered, newest first",
+    scope: "read",
+    input: z.object({
+      limit: count(MAX_PAGE_ENTRIES).default(PAGE_ENTRIES),
+      before: count(Number.MAX_SAFE_INTEGER).optional(),
+    }),
+    output: z.object({ answers: z.array(Answer) }),
+  },
+  explain: {
+    method: "GET",
+    path: "/api/sessions/{s}/signals",
+    summary: "Say why a session has its status",
+    scope: "read",
+    input: Target,
+    output: Explanation,
+  },
   listSends: {
     method: "GET",
     path: "/api/sessions/{s}/sends",
@@ -233,6 +269,6 @@ export const nodeSockets = {
 
 /** A node as the hub holds it. Nothing in here says where the node runs. */
 export interface NodeApi {
-  operations: Handlers<typeof nodeOperations>;
+  operations: Handlers<typeof nodeOperations, Actor>;
   sockets: SocketHandlers<typeof nodeSockets>;
 }

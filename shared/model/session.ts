@@ -1,5 +1,6 @@
 /** A session is one tmux pane, as the rest of tmuster sees it. */
 import { z } from "zod";
+import { Prompt } from "./prompt.ts";
 
 export const Agent = z.enum(["claude", "codex", "shell"]);
 export type Agent = z.infer<typeof Agent>;
@@ -33,6 +34,7 @@ export const Session = z.object({
   branch: z.string().optional(),
   status: Status,
   reason: Reason.optional().describe("Set in `review`. `exited` also stays once it has been seen."),
+  prompt: Prompt.optional().describe("Set whenever `reason` is `prompt`."),
   detail: z.string().optional().describe("One line: what the agent last said, or now asks."),
   mark: z.string().optional().describe("Names what awaits a look. Pass it to `seen`."),
   changedAt: z.number().optional().describe("When the transcript last moved, in ms, by the node's clock."),

@@ -20,7 +20,7 @@ function callOf(tool: Tool, cwd: string): [string, object] {
   if ("subagent" in tool)
     return ["Agent", { description: "Look into it", prompt: tool.subagent, subagent_type: "general-purpose" }];
   const options = tool.options.map((label) => ({ label, description: label }));
-  return ["AskUserQuestion", { questions: [{ question: tool.ask, header: "Question", multiSelect: false, options }] }];
+  return ["AskUserQuestion", { questions: [{ question: tool.ask, header: "Question", multiSelect: !!tool.multiple, options }] }];
 }
 
 export const anthropic: Dialect = {

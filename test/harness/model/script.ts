@@ -9,7 +9,7 @@ export type Tool =
   | { image: string }
   | { plan: [text: string, status: "pending" | "in_progress" | "completed"][] }
   | { subagent: string }
-  | { ask: string; options: string[] };
+  | { ask: string; options: string[]; multiple?: boolean };
 
 /** One response. A turn goes on to the next step for as long as steps call tools. */
 export interface Step {
