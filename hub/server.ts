@@ -52,8 +52,10 @@ function createApp(parts: HubParts, guard: Guard, webFolder: string, log: Log): 
   }));
   for (const table of [nodeOperations, acrossNodes(nodeOperations)]) {
     mount(app, table, (c, scope) => {
-      guard.admit(c.env.incoming.headers, scope);
-      return { handlers: parts.fleet.node(c.req.param("node") ?? OWN_NODE).operations, context: undefined };
+      const { device } = guard.admit(c.env.incoming.headers, scope);
+      const label = device && parts.devices.list().find(({ id }) => id === device)?.label;
+      const actor = { who: label ?? "The CLI or a program", from: c.env.incoming.socket.remoteAddress ?? "" };
+      return { handlers: parts.fleet.node(c.req.param("node") ?? OWN_NODE).operations, context: actor };
     });
   }
   const files = serveStatic({ root: webFolder, precompressed: true });
@@ -76,7 +78,7 @@ function createApp(parts: HubParts, guard: Guard, webFolder: string, log: Log): 
   return app;
 }
 
-function createSockets({ devices, fleet }: HubParts, guard: Guard, log: Log): Sockets {
+function createSockets({ devices, fleet, viewers }: HubParts, guard: Guard, log: Log): Sockets {
   const sockets = new Sockets(log);
   const admit = (request: IncomingMessage, scope: Scope): Accept => {
     const { device } = guard.admit(request.headers, scope);
@@ -84,7 +86,12 @@ function createSockets({ devices, fleet }: HubParts, guard: Guard, log: Log): So
   };
   sockets.mount(hubSockets, (request, scope) => ({
     admit: admit(request, scope),
-    handlers: { events: () => fleet.follow },
+    handlers: {
+      events: () => (channel) => {
+        fleet.follow(channel);
+        viewers.hear(channel);
+      },
+    },
   }));
   for (const table of [nodeSockets, acrossNodes(nodeSockets)]) {
     sockets.mount(table, (request, scope, { node = OWN_NODE }) => ({

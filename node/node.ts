@@ -1,6 +1,7 @@
 /** Wires a node together. */
 import { ApiError } from "../shared/api/error.ts";
 import type { NodeApi } from "../shared/api/node.ts";
+import type { Actor } from "../shared/model/prompt.ts";
 import type { Session } from "../shared/model/session.ts";
 import type { Log } from "../shared/server/log.ts";
 import type { Environment } from "../shared/server/programs.ts";
@@ -10,10 +11,13 @@ import { Launcher } from "./launch/launcher.ts";
 import { Outbox } from "./outbox/outbox.ts";
 import { procfs } from "./processes/procfs.ts";
 import { psProcesses } from "./processes/ps.ts";
+import { Answerer } from "./prompts/answerer.ts";
+import { History } from "./prompts/history.ts";
 import { Courier, describeSends } from "./sends/courier.ts";
 import { detailOf, SendStore } from "./sends/store.ts";
 import { interrupt, markSeen, pick, rename, stop } from "./sessions/actions.ts";
 import { followChat, readChat, transcriptOf } from "./sessions/chat.ts";
+import { explain } from "./sessions/explain.ts";
 import { Records } from "./sessions/records.ts";
 import { Registry } from "./sessions/registry.ts";
 import type { PaneWatch } from "./sessions/watch.ts";
@@ -41,6 +45,8 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
   const folders = new FolderStore(db, env.HOME ?? "/");
   const registry = new Registry(nodeId, { tmux, processes, records, env, log }, (id) => describeSends(sends, id));
   const courier = new Courier(tmux, sends, registry, log);
+  const history = new History(db);
+  const answerer = new Answerer(tmux, registry, history);
   const launcher = new Launcher(tmux, registry, records, folders);
   const refresh = (): void =>
     void registry.refresh().catch((err: unknown) => {
@@ -54,10 +60,12 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
 
   /** Resolves the target, acts on it, and describes it, or the session that the act gives in its place. */
   const acting =
-    <Input extends { s: string }>(act: (watch: PaneWatch, input: Input) => void | Promise<PaneWatch | void>) =>
-    async (input: Input): Promise<Session> => {
+    <Input extends { s: string }>(
+      act: (watch: PaneWatch, input: Input, actor: Actor) => void | Promise<PaneWatch | void>,
+    ) =>
+    async (input: Input, actor: Actor): Promise<Session> => {
       const watch = await registry.find(input.s);
-      return registry.session((await act(watch, input)) ?? watch);
+      return registry.session((await act(watch, input, actor)) ?? watch);
     };
   const listFolders: NodeApi["operations"]["folders"] = ({ path }) =>
     folders.list(
@@ -74,13 +82,22 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
         if (prompt?.trim()) courier.keep(watch, prompt);
         return registry.session(watch);
       },
-      adopt: ({ name }) => acting((watch) => watch.remember({ origin: watch.record.origin ?? "adopted" }))({ s: name }),
+      adopt: ({ name }, actor) =>
+        acting((watch) => watch.remember({ origin: watch.record.origin ?? "adopted" }))({ s: name }, actor),
       rename: acting((watch, { name }) => rename(tmux, registry, watch, name)),
       interrupt: acting((watch) => interrupt(tmux, watch)),
       resume: acting((watch) => launcher.resume(watch)),
       toShell: acting((watch) => launcher.toShell(watch)),
       seen: acting((watch, { mark }) => markSeen(watch, mark)),
       pick: acting((watch, { conversation }) => pick(watch, conversation)),
+      answer: acting((watch, input, actor) => answerer.answer(watch, input, actor)),
+      press: acting((watch, input, actor) => answerer.pressKey(watch, input, actor)),
+      listAnswers: ({ limit, before }) => ({ answers: history.list(limit, before) }),
+      async explain({ s }) {
+        const watch = await registry.find(s);
+        await watch.look();
+        return explain(watch);
+      },
       async stop({ s }) {
         await stop(tmux, registry, await registry.find(s));
         return {};
@@ -101,9 +118,9 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
         readImage(await transcriptOf(await registry.find(s), subagent), id, index),
       presets: async ({ cwd }) => ({ presets: await launcher.presets(cwd) }),
       folders: listFolders,
-      async makeFolder(input) {
+      async makeFolder(input, actor) {
         await folders.make(input.path);
-        return listFolders(input);
+        return listFolders(input, actor);
       },
     },
     sockets: {

@@ -12,6 +12,7 @@ const MIGRATIONS = [
      sentAt INTEGER, UNIQUE (session, key));
    CREATE INDEX sends_with_text ON sends (session) WHERE text IS NOT NULL;
    CREATE TABLE outbox (seq INTEGER PRIMARY KEY AUTOINCREMENT, change TEXT NOT NULL);
+   CREATE TABLE answers (seq INTEGER PRIMARY KEY AUTOINCREMENT, answer TEXT NOT NULL);
    CREATE TABLE folders (path TEXT PRIMARY KEY, usedAt INTEGER NOT NULL);`,
 ];
 

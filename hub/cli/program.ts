@@ -82,6 +82,20 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
     () => import("./commands/send.ts"),
     "queue",
   ).option("--drop <id>", "cancel or dismiss one");
+  const prompts = (): Promise<typeof import("./commands/answer.ts")> => import("./commands/answer.ts");
+  command(
+    "answer <target> [option]",
+    "show the open prompt, or answer it: allow, deny, or an option's id or label",
+    prompts,
+    "answer",
+  )
+    .option("--prompt <id>", "answer only if this prompt is still the open one")
+    .option("--text <text>", "for an option that takes text")
+    .option("--press", "press a key instead: up, down, left, right, tab, space, enter or escape");
+  command("answers", "list what was asked and answered", prompts, "answers")
+    .option("--node <node>", "the machine", "local")
+    .option("--last <count>", "how many", whole(1, 1000), 20);
+  command("why <target>", "show the signals behind a session's status", prompts, "why");
   command("interrupt <target>", "interrupt the agent's turn, or a shell's command", sessions, "interrupt");
   command(
     "wait <target>",
@@ -118,6 +132,10 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
   command("devices", "list the signed-in browsers", () => import("./commands/access.ts"), "devices").option(
     "--revoke <id>",
     "sign one out",
+  );
+  command("notify", "list each device's notifications", () => import("./commands/notify.ts"), "notify").option(
+    "--test [id]",
+    "send a test to one device, or to all that have them on",
   );
   command("doctor", "check this machine", () => import("./commands/doctor.ts"), "doctor");
   return program;

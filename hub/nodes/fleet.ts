@@ -3,6 +3,7 @@ import { ApiError } from "../../shared/api/error.ts";
 import { type NodeApi, nodeOperations, SessionList } from "../../shared/api/node.ts";
 import type { Accept, Channel, Operation } from "../../shared/api/operation.ts";
 import { type Change, type EventFrame, OutboxFrame } from "../../shared/model/frames.ts";
+import type { Actor } from "../../shared/model/prompt.ts";
 import { Session } from "../../shared/model/session.ts";
 import type { EventLog } from "../events/log.ts";
 
@@ -16,9 +17,9 @@ interface Member {
 function checked(node: string, api: NodeApi): NodeApi {
   const named = (session: Session): Session => ({ ...session, node });
   const operations = Object.entries<Operation>(nodeOperations).map(([name, { output }]) => {
-    const call = api.operations[name as keyof typeof nodeOperations] as (input: unknown) => unknown;
-    const checkedCall = async (input: unknown): Promise<unknown> => {
-      const reply = await call(input);
+    const call = api.operations[name as keyof typeof nodeOperations] as (input: unknown, actor: Actor) => unknown;
+    const checkedCall = async (input: unknown, actor: Actor): Promise<unknown> => {
+      const reply = await call(input, actor);
       if (output === Session) return named(Session.parse(reply));
       if (output === SessionList) return { sessions: SessionList.parse(reply).sessions.map(named) };
       return output === "image" ? reply : output.parse(reply);

@@ -1,5 +1,6 @@
 /** What tmuster needs from each CLI. Only `agents/<cli>` knows how one behaves. */
 import type { Launch, Preset } from "../../shared/model/launch.ts";
+import type { Option, Prompt } from "../../shared/model/prompt.ts";
 import type { Agent, Candidate, Session } from "../../shared/model/session.ts";
 import type { Environment } from "../../shared/server/programs.ts";
 import type { Process } from "../processes/process.ts";
@@ -12,8 +13,20 @@ export type Screen =
   | { kind: "ready"; busy: boolean }
   /** The input box with text in it. `pieces` is what shows of it, around the CLI's placeholders. */
   | { kind: "draft"; busy: boolean; pieces: string[] }
-  | { kind: "dialog"; question: string | undefined }
+  | { kind: "dialog" }
   | { kind: "unknown" };
+
+/** A dialog that an adapter has recognised, as far as the screen shows it. */
+export interface Dialog {
+  kind: Exclude<Prompt["kind"], "unknown">;
+  question: string;
+  subject?: string;
+  /** Part of the subject is off the screen. */
+  cut?: boolean;
+  /** In the order in which the arrow keys reach them. */
+  options: Option[];
+  highlighted: number;
+}
 
 /** The CLI's own word on what it is doing. */
 export interface Signal {
@@ -81,6 +94,8 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
 
   /** Pure. */
   readScreen(view: PaneView): Screen;
+  /** For a screen that is a dialog. Pure. */
+  readDialog(view: PaneView): Dialog | undefined;
   /** Splits text into pastes that the CLI takes as typed, in a pane of that height. Pure. */
   asTyped(text: string, rows: number): string[];
   /** Whether the CLI runs this itself, and so may never record it. Pure. */

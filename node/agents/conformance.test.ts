@@ -28,6 +28,29 @@ describe.each(adapters)("$label", (adapter) => {
     fc.assert(check, { seed: 1, numRuns: 500 });
   });
 
+  test("no text above an approval changes its command or what its options do", () => {
+    const approvals = screens.filter(([name]) => name.startsWith("dialog for a command")).map(([, view]) => view);
+    const decoys = [
+      "  Would you like to make the following edits?",
+      " Do you want to proceed?",
+      "› 1. No",
+      "❯ 1. No",
+      "  2. Yes",
+      "  $ ls",
+      "",
+    ];
+    const check = fc.property(
+      fc.constantFrom(...approvals),
+      fc.array(fc.constantFrom(...decoys), { maxLength: 6 }),
+      (view, lines) => {
+        const dialog = adapter.readDialog({ ...view, lines: [...lines, ...view.lines] });
+        expect(dialog).toMatchObject({ kind: "command", subject: "touch made", highlighted: 0 });
+        expect(dialog?.options.map(({ effect }) => effect).join(" ")).toMatch(/^allow (allow-always )+deny$/);
+      },
+    );
+    fc.assert(check, { seed: 1, numRuns: 300 });
+  });
+
   test("knows its own records, and no other CLI does", () => {
     for (const record of records) expect(adapters.filter((one) => one.wrote(JSON.parse(record)))).toEqual([adapter]);
   });

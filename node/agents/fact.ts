@@ -1,5 +1,5 @@
 /** What a transcript record says, in terms that are the same for every CLI. */
-import type { Entry, Step } from "../../shared/model/entry.ts";
+import type { Diff, Entry, Step } from "../../shared/model/entry.ts";
 
 type WithoutId<T> = T extends unknown ? Omit<T, "id"> : never;
 export type Draft = WithoutId<Entry>;
@@ -28,6 +28,8 @@ export type Fact =
       /** A script that calls tools. The first `action` that it causes takes its place. */
       script?: boolean;
       images?: InlineImage[];
+      /** The edit that the call would make. Its line numbers are not known yet. */
+      proposed?: Diff[];
     }
   /** The reply that the model got to a call. `outputFile` holds the whole of an output that the CLI cut. */
   | { type: "result"; call: string; tool: Partial<ToolDraft>; images?: InlineImage[]; outputFile?: string }

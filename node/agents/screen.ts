@@ -42,28 +42,13 @@ export function readRows(lines: string[]): Row[] {
 const DIALOG_HINT =
   /\b(esc|enter)( to)? (cancel|confirm|continue|decline|select|submit|back|skip|close|exit|quit|use)\b|↑\/↓|\besc$/i;
 const CHOSEN_OPTION = /^\s*[❯›>] \d+\. /;
-const OPTION = /^\s*([❯›>] |\d+\. )/;
 /** Key hints are the last thing in a dialog; they wrap in a narrow pane. */
 const HINT_ROWS = 3;
 const OPTION_ROWS = 16;
 
-/** The paragraph nearest above the options that asks something. */
-function questionOf(rows: string[]): string | undefined {
-  const paragraphs = rows
-    .map((text) => (/^\s*[─╌▔]+$/.test(text) || OPTION.test(text) ? "" : text.trim()))
-    .join("\n")
-    .split(/\n\n+/);
-  return paragraphs
-    .map((paragraph) => /^.*?\?(?=\s|$)/.exec(paragraph.replaceAll("\n", " ").trim())?.[0])
-    .findLast((question) => question !== undefined && question.length > 1);
-}
-
 /** For a screen with no input box. */
 export function dialogOrUnknown(rows: Row[]): Screen {
-  const texts = rows.map(({ text }) => text);
-  const filled = texts.filter(Boolean);
+  const filled = rows.map(({ text }) => text).filter(Boolean);
   const hinted = DIALOG_HINT.test(filled.slice(-HINT_ROWS).join(" ").replace(/\s+/g, " "));
-  if (!hinted && !filled.slice(-OPTION_ROWS).some((text) => CHOSEN_OPTION.test(text))) return { kind: "unknown" };
-  const end = texts.findLastIndex(Boolean);
-  return { kind: "dialog", question: questionOf(texts.slice(Math.max(0, end - OPTION_ROWS), end)) };
+  return { kind: hinted || filled.slice(-OPTION_ROWS).some((text) => CHOSEN_OPTION.test(text)) ? "dialog" : "unknown" };
 }

@@ -54,7 +54,7 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
   const { tmux, watch, text, heard } = delivery;
   const pid = watch.sight.process?.pid;
   const gone = (): boolean => watch.closed || watch.sight.process?.pid !== pid;
-  const dialog = (): boolean => watch.standing.reason === "prompt";
+  const dialog = (): boolean => watch.sight.screen.kind === "dialog" || watch.sight.binding.signal?.state === "waiting";
   const draft = (): string[] | undefined =>
     watch.sight.screen.kind === "draft" ? watch.sight.screen.pieces : undefined;
   const command = adapter.isCommand(text);

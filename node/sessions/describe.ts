@@ -42,7 +42,8 @@ export function oneLine(text: string): string {
 function detailOf({ sight, record, adapter, pane }: PaneWatch): string | undefined {
   if (record.exitedAt)
     return `${adapter?.label ?? "The command"} has exited${Number(pane.exitStatus) ? ` with status ${pane.exitStatus}` : ""}`;
-  if (sight.screen.kind === "dialog") return sight.screen.question ?? "Waiting for an answer";
+  const { kind, question, subject } = sight.asking?.prompt ?? {};
+  if (question !== undefined) return kind === "command" && subject ? `Run ${subject}` : question;
   if (sight.process?.foreground === false) return "Suspended";
   // Markdown's marks are noise in a line that is not rendered.
   return sight.tail?.said?.replace(/^#+ (.*[^:\s]):?$/gm, "$1:").replace(/\*\*|^```\w*|`+/gm, "");
@@ -65,6 +66,7 @@ export function describe(watch: PaneWatch, name: string, sends: Session["sends"]
     branch: sight.branch,
     status,
     reason,
+    prompt: sight.asking?.prompt,
     detail: detail && oneLine(detail),
     mark: mark?.toString(),
     changedAt: sight.tail?.changedAt,

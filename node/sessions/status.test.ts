@@ -14,7 +14,7 @@ const signals: fc.Arbitrary<Signals> = fc.record({
   turn: fc.record({ state: fc.constantFrom("open", "complete", "interrupted", "error", "limit", "none"), at: time }),
   screen: fc.oneof(
     fc.record({ kind: fc.constantFrom("ready", "draft"), busy: fc.boolean(), pieces: fc.constant([]) }),
-    fc.record({ kind: fc.constantFrom("dialog", "unknown"), question: fc.constant(undefined) }),
+    fc.record({ kind: fc.constantFrom("dialog", "unknown") }),
   ),
 });
 const always = (holds: (signals: Signals) => void) =>
@@ -39,9 +39,8 @@ test("a message goes only into the empty box of a live agent in front, which sta
       const claude = { agent: "claude" as const, pid: 1, conversation: "a" };
       const pane = { ...now, ...claude, system: false, exited: !!now.exitedAt, foreground };
       const safe =
-        foreground === true &&
-        now.screen.kind === "ready" &&
-        !["prompt", "exited"].includes(statusOf(now).reason ?? "");
+        foreground === true && now.screen.kind === "ready" && !now.exitedAt && now.signal?.state !== "waiting";
+      if (safe) expect(statusOf(now).reason).not.toBe("prompt");
       expect(gate(pane, claude).kind === "open").toBe(safe);
       for (const other of [{ agent: "shell" as const }, { pid: 2 }, { conversation: "b" }]) {
         expect(gate({ ...pane, ...other }, claude).kind).toBe("refuse");

@@ -1,14 +1,19 @@
 /** Keeps up with one pane: its agent, screen, conversation and transcript. */
+import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Prompt } from "../../shared/model/prompt.ts";
 import type { Agent } from "../../shared/model/session.ts";
 import { coalesce } from "../../shared/server/coalesce.ts";
 import type { Log } from "../../shared/server/log.ts";
 import type { Environment } from "../../shared/server/programs.ts";
-import type { Adapter, Binding, Screen } from "../agents/adapter.ts";
+import type { Adapter, Binding, Dialog, Screen } from "../agents/adapter.ts";
 import { adapterOf, findAgent } from "../agents/index.ts";
 import type { Process, Processes } from "../processes/process.ts";
+import { promptOf, wordsOf } from "../prompts/prompt.ts";
 import { type Pane, viewPane } from "../tmux/panes.ts";
 import type { Tmux } from "../tmux/tmux.ts";
+import { OpenCalls } from "../transcripts/calls.ts";
 import { Tail } from "../transcripts/tail.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import { NO_TURN } from "../transcripts/turn.ts";
@@ -16,7 +21,7 @@ import { ApiError } from "../../shared/api/error.ts";
 import { branchOf } from "./branch.ts";
 import { FileWatch } from "./file-watch.ts";
 import type { Records, SessionRecord } from "./records.ts";
-import { SIGNAL_LAG_MS, type Standing, statusOf } from "./status.ts";
+import { isAsking, SIGNAL_LAG_MS, type Standing, statusOf } from "./status.ts";
 
 /**
  * After each sign of change we look again at these times. A screen is drawn a moment after its signal, and tmux
@@ -25,6 +30,9 @@ import { SIGNAL_LAG_MS, type Standing, statusOf } from "./status.ts";
 const SECOND_LOOKS_MS = [120, SIGNAL_LAG_MS + 400];
 /** A launched CLI that is still not among the pane's processes after this long is not coming. */
 const START_MS = 15_000;
+/** Longer than Claude takes to flush its transcript, and than any CLI takes to draw a dialog. */
+export const SETTLE_MS = 110;
+const SETTLE_TRIES = 4;
 const UNKNOWN: Screen = { kind: "unknown" };
 
 export interface Surroundings {
@@ -35,6 +43,16 @@ export interface Surroundings {
   log: Log;
 }
 
+export interface Asking {
+  prompt: Prompt;
+  /** Absent for a dialog that is not recognised. */
+  dialog: Dialog | undefined;
+  progress: number;
+  /** While this stays the same it is one showing, and keeps its id. */
+  key: string;
+  since: number;
+}
+
 /** What a look found. It is replaced whole, so that no reader sees half of one. */
 interface Sight {
   process?: Process;
@@ -43,6 +61,10 @@ interface Sight {
   rows?: number;
   binding: Binding;
   tail?: Tail;
+  asking?: Asking;
+  unseenWaitSince?: number;
+  /** Status is judged as of then, so that it never disagrees with `asking`. */
+  at?: number;
   branch?: string;
 }
 
@@ -86,10 +108,10 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
   }
 
   get standing(): Standing {
-    const { process, binding, screen, tail } = this.sight;
+    const { process, binding, screen, tail, unseenWaitSince, at: now = 0 } = this.sight;
     const { exitedAt, seenAt = 0 } = this.record;
     const [startedAt, turn] = [process?.startedAt ?? Infinity, tail?.turn ?? NO_TURN];
-    return statusOf({ exitedAt, seenAt, startedAt, signal: binding.signal, screen, turn, now: Date.now() });
+    return statusOf({ exitedAt, seenAt, startedAt, signal: binding.signal, screen, unseenWaitSince, turn, now });
   }
 
   remember(changes: SessionRecord): void {
@@ -116,10 +138,23 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
   async #look(): Promise<void> {
     if (this.closed) return;
     try {
-      this.sight = await this.#see();
+      let sight = await this.#see();
+      // A prompt counts once it has held still, so that nobody is shown half of one, or one whose call is not read yet.
+      for (let key = this.sight.asking?.key, tries = 0; sight.asking?.key !== key && tries < SETTLE_TRIES; tries++) {
+        if (!sight.asking && sight.screen.kind !== "unknown") break;
+        key = sight.asking?.key;
+        await sleep(SETTLE_MS);
+        sight = await this.#see();
+      }
+      this.sight = sight;
     } catch (err) {
       // No message may be sent on the strength of an older look.
-      this.sight = { ...this.sight, screen: UNKNOWN };
+      this.sight = {
+        ...this.sight,
+        screen: UNKNOWN,
+        asking: undefined,
+        binding: { ...this.sight.binding, signal: undefined },
+      };
       // An ApiError here means that the pane or tmux has gone, which the next list shows.
       if (!(err instanceof ApiError)) this.around.log.error({ err }, "cannot read a pane");
     }
@@ -181,13 +216,33 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     });
     if (!this.closed) this.#signalFile.set(binding.watch);
     const screen = process.foreground ? adapter.readScreen(view) : UNKNOWN;
-    return {
+    const tail = await this.#follow(adapter, binding.conversation?.path);
+    // A suspended agent's last word was for a screen that no longer shows.
+    const signal = process.foreground ? binding.signal : undefined;
+    const now = Date.now();
+    const unseenWaitSince =
+      signal?.state === "waiting" && "busy" in screen ? (this.sight.unseenWaitSince ?? now) : undefined;
+    const sight = {
       process,
       screen,
       rows: view.lines.length,
-      binding,
-      tail: await this.#follow(adapter, binding.conversation?.path),
+      binding: { ...binding, signal },
+      tail,
       branch,
+      unseenWaitSince,
+      at: now,
+    };
+    if (!isAsking({ signal, screen, unseenWaitSince, now })) return sight;
+
+    const dialog = screen.kind === "dialog" ? adapter.readDialog(view) : undefined;
+    const open = tail?.open ?? new OpenCalls();
+    const prompt = promptOf(view, dialog, open);
+    const key = `${process.pid} ${open.progress} ${wordsOf(prompt)}`;
+    const known = this.sight.asking?.key === key ? this.sight.asking : undefined;
+    const id = known?.prompt.id ?? randomBytes(8).toString("hex");
+    return {
+      ...sight,
+      asking: { prompt: { id, ...prompt }, dialog, progress: open.progress, key, since: known?.since ?? now },
     };
   }
 

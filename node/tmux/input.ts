@@ -1,12 +1,23 @@
 /** Puts text and keys into one pane. */
 import { randomUUID } from "node:crypto";
+import type { Key } from "../../shared/model/prompt.ts";
 import { type Command, commandLine } from "./protocol.ts";
 import type { Tmux } from "./tmux.ts";
 
 /** tmux parses a line on a stack of bounded depth, and serves no other client while it runs one. */
 const PASTES_PER_LINE = 200;
 
-export const KEYS = { enter: "\r", escape: "\x1b", ctrlC: "\x03" } as const;
+const KEYS: Record<Key | "ctrlC", string> = {
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  left: "\x1b[D",
+  tab: "\t",
+  space: " ",
+  enter: "\r",
+  escape: "\x1b",
+  ctrlC: "\x03",
+};
 
 async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean): Promise<void> {
   const buffer = `tmuster-${randomUUID()}`;

@@ -1,5 +1,6 @@
 /** The little that status and receipts need from a transcript's end. Kept for every session, so it holds no entries. */
 import { createHash } from "node:crypto";
+import { OpenCalls } from "./calls.ts";
 import type { Row, Transcript } from "./transcript.ts";
 import { nextTurn, NO_TURN, type Turn } from "./turn.ts";
 
@@ -29,6 +30,7 @@ export class Tail {
   /** The starts of the last prompts, and the end of the last reply. */
   prompts: string[] = [];
   reply: string | undefined;
+  readonly open = new OpenCalls();
   #end: number | undefined;
 
   constructor(readonly transcript: Transcript) {}
@@ -57,6 +59,7 @@ export class Tail {
   #take({ facts, at, end }: Row): void {
     this.#end = end;
     for (const fact of facts) {
+      this.open.take(fact, end);
       if (fact.type === "turn") this.turn = nextTurn(this.turn, fact, at);
       if (fact.type === "heard")
         this.heard = [...this.heard.slice(1 - KEPT_RECEIPTS), { digest: digestOf(fact.text), at: at ?? 0 }];

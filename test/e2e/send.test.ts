@@ -90,10 +90,7 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     test("fault 10: a message waits behind an approval and a killed hub, and approves nothing", async () => {
       world.model.on("risky", [{ tools: [{ shell: "touch approved", approval: true }] }]);
       const { id, cwd, tmux } = await world.launch("approval", agent, { prompt: "do the risky thing" });
-      await world.session(
-        id,
-        ({ reason, detail }) => reason === "prompt" && /proceed|run the following/.test(detail ?? ""),
-      );
+      await world.session(id, ({ reason, detail }) => reason === "prompt" && detail === "Run touch approved");
       const text = `no, don't, ${agent}`;
       const receipt = await world.api.send({ s: id, text });
       expect(receipt).toMatchObject({ state: "queued", reason: "Waiting for an answer to the open prompt." });

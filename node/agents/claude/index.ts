@@ -4,6 +4,7 @@ import type { Adapter } from "../adapter.ts";
 import { isSlashOrBang, splitImagePaths } from "../typing.ts";
 import { bind } from "./bind.ts";
 import { decode } from "./decode.ts";
+import { readDialog } from "./dialog.ts";
 import { readScreen } from "./screen.ts";
 import { MODES, modeInForce } from "./settings.ts";
 
@@ -47,6 +48,7 @@ export const claude: Adapter = {
   bind,
 
   readScreen,
+  readDialog,
   asTyped: (text, rows) =>
     splitImagePaths(text).flatMap((part) => part.match(rows < SHORT_PANE_ROWS ? ONE_LINE_PASTE : SMALL_PASTE) ?? []),
   // A leading space disarms `!`, but not a slash command.

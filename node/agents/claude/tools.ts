@@ -25,6 +25,18 @@ export function imagesOf(content: unknown): InlineImage[] {
   });
 }
 
+function proposedBy(input: Json): Diff[] | undefined {
+  const [path, content, from, to] = [input.file_path, input.content, input.old_string, input.new_string].map(string);
+  if (path && content !== undefined) return [{ path, patch: wholeFile("+", content) }];
+  if (!path || from === undefined || to === undefined) return undefined;
+  const lines = [
+    input.replace_all ? "@@ everywhere in the file @@" : "@@",
+    from.replace(/^/gm, "-"),
+    to && to.replace(/^/gm, "+"),
+  ];
+  return [{ path, patch: lines.filter(Boolean).join("\n") }];
+}
+
 export function decodeCall(block: Json): Fact[] {
   const call = string(block.id);
   const name = string(block.name) ?? "Tool";
@@ -48,7 +60,7 @@ export function decodeCall(block: Json): Fact[] {
     state: "running",
     input: name === "Bash" ? undefined : JSON.stringify(input, null, 2),
   };
-  if (!task) return [{ type: "entry", call, entry }];
+  if (!task) return [{ type: "entry", call, entry, proposed: proposedBy(input) }];
   const status = input.status === "deleted" ? "deleted" : input.status ? stepStatus(input.status) : undefined;
   return [
     { type: "entry", call, entry },

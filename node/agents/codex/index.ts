@@ -5,6 +5,7 @@ import type { Adapter } from "../adapter.ts";
 import { isSlashOrBang, splitImagePaths } from "../typing.ts";
 import { bind } from "./bind.ts";
 import { decode } from "./decode.ts";
+import { readDialog } from "./dialog.ts";
 import { ancestors, findRollout } from "./rollouts.ts";
 import { readScreen } from "./screen.ts";
 import { MODES, modeInForce } from "./settings.ts";
@@ -47,6 +48,7 @@ export const codex: Adapter = {
   bind,
 
   readScreen,
+  readDialog,
   asTyped: splitImagePaths,
   isCommand: isSlashOrBang,
 

@@ -70,11 +70,35 @@ function describeCall(payload: Json): Draft {
   return running(name, string(subject) ?? "", raw || undefined);
 }
 
+/** A patch comes as it is, or as the one string that a script passes. */
+function proposedBy(raw: string): Diff[] | undefined {
+  const passed = [...raw.matchAll(/apply_patch\(\s*("(?:[^"\\]|\\.)*")\s*\)/g)];
+  const patch = passed.length === 1 ? string(parseObject(`{"v":${passed[0]?.[1]}}`)?.v) : raw;
+  if (!patch?.startsWith("*** Begin Patch")) return undefined;
+  return patch
+    .replace(/\n\*\*\* End Patch\s*$/, "")
+    .split(/\n(?=\*\*\* (?:Add|Update|Delete) File: )/)
+    .slice(1)
+    .map((section) => {
+      const [, verb, path = "", body] = /^\*\*\* (\w+) File: (.*)\n?([^]*)/.exec(section) ?? [];
+      return {
+        path,
+        patch:
+          verb === "Update"
+            ? (body ?? "")
+            : `@@ ${verb === "Add" ? "a new file" : "the file is deleted"} @@\n${body}`.trimEnd(),
+      };
+    });
+}
+
 export function decodeCall(payload: Json): Fact[] {
   const entry = describeCall(payload);
   // A web search runs on the server, and gets no output record.
   if (entry.kind === "tool" && payload.type === "web_search_call") entry.state = "done";
-  return [{ type: "entry", entry, call: string(payload.call_id ?? payload.id), script: payload.name === "exec" }];
+  const proposed = entry.kind === "tool" && entry.name === "Edit" ? proposedBy(entry.input ?? "") : undefined;
+  return [
+    { type: "entry", entry, call: string(payload.call_id ?? payload.id), script: payload.name === "exec", proposed },
+  ];
 }
 
 /** Outputs come as text under a header, as JSON around the text, or as a script's header and then such JSON. */

@@ -1,7 +1,7 @@
 /** The scripted model as Claude Code speaks to it: the Messages API. */
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { type Dialect, INJECTED, type Tool } from "./script.ts";
+import { type Asked, type Dialect, INJECTED, type Tool } from "./script.ts";
 
 interface Body {
   model: string;
@@ -9,7 +9,7 @@ interface Body {
   output_config?: { format?: { schema?: { properties?: { title?: object } } } };
 }
 
-function callOf(tool: Tool, cwd: string): [string, object] {
+function callOf(tool: Tool, { cwd, planning }: Asked): [string, object] {
   if ("shell" in tool) return ["Bash", { command: tool.shell }];
   if ("edit" in tool)
     return ["Edit", { file_path: resolve(cwd, tool.edit), old_string: tool.from, new_string: tool.to }];
@@ -17,10 +17,15 @@ function callOf(tool: Tool, cwd: string): [string, object] {
   if ("image" in tool) return ["Read", { file_path: resolve(cwd, tool.image) }];
   if ("plan" in tool)
     return ["TodoWrite", { todos: tool.plan.map(([content, status]) => ({ content, status, activeForm: content })) }];
+  if ("propose" in tool)
+    return tool.propose === true ? ["ExitPlanMode", {}] : ["Write", { file_path: planning, content: tool.propose }];
   if ("subagent" in tool)
     return ["Agent", { description: "Look into it", prompt: tool.subagent, subagent_type: "general-purpose" }];
   const options = tool.options.map((label) => ({ label, description: label }));
-  return ["AskUserQuestion", { questions: [{ question: tool.ask, header: "Question", multiSelect: !!tool.multiple, options }] }];
+  return [
+    "AskUserQuestion",
+    { questions: [{ question: tool.ask, header: "Question", multiSelect: !!tool.multiple, options }] },
+  ];
 }
 
 export const anthropic: Dialect = {
@@ -34,7 +39,8 @@ export const anthropic: Dialect = {
       if (said !== undefined) [prompt, step] = [said, 0];
     }
     const cwd = /[Ww]orking directory: ([^\n\\"]+)/.exec(JSON.stringify(body))?.[1] ?? "/";
-    return { prompt, step, cwd, wantsTitle: !!body.output_config?.format?.schema?.properties?.title };
+    const planning = /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(body.messages))?.[0];
+    return { prompt, step, cwd, planning, wantsTitle: !!body.output_config?.format?.schema?.properties?.title };
   },
 
   failure: (kind) =>
@@ -42,7 +48,7 @@ export const anthropic: Dialect = {
       ? { status: 429, error: { type: "rate_limit_error", message: "The scripted limit is reached" } }
       : { status: 400, error: { type: "invalid_request_error", message: "The scripted model refuses" } },
 
-  async respond(step, { cwd }, body: Body, stream) {
+  async respond(step, asked, body: Body, stream) {
     const usage = {
       input_tokens: 1500,
       cache_creation_input_tokens: 500,
@@ -73,7 +79,7 @@ export const anthropic: Dialect = {
       await block({ type: "thinking", thinking: "", signature: "" }, deltas);
     }
     if (step.text) await block({ type: "text", text: "" }, [{ type: "text_delta", text: step.text }], stream.hold);
-    for (const [name, input] of (step.tools ?? []).map((tool) => callOf(tool, cwd))) {
+    for (const [name, input] of (step.tools ?? []).map((tool) => callOf(tool, asked))) {
       const start = { type: "tool_use", id: `toolu_${randomUUID()}`, name, input: {} };
       await block(start, [{ type: "input_json_delta", partial_json: JSON.stringify(input) }]);
     }

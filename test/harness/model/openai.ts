@@ -1,14 +1,14 @@
 /** The scripted model as Codex speaks to it: the Responses API, with tools called from JavaScript. */
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { type Dialect, INJECTED, type Tool } from "./script.ts";
+import { type Asked, type Dialect, INJECTED, type Tool } from "./script.ts";
 
 interface Body {
   input: { type?: string; role?: string; content?: string | { text?: string; encrypted_content?: string }[] }[];
   text?: { format?: { schema?: { properties?: { title?: object } } } };
 }
 
-function callOf(tool: Tool, cwd: string): object {
+function callOf(tool: Tool, { cwd, planning }: Asked): object {
   const script = (name: string, input: unknown, show = "text") => ({
     type: "custom_tool_call",
     name: "exec",
@@ -31,6 +31,10 @@ function callOf(tool: Tool, cwd: string): object {
   if ("plan" in tool) return script("update_plan", { plan: tool.plan.map(([step, status]) => ({ step, status })) });
   if ("subagent" in tool)
     return direct("spawn_agent", { task_name: "helper", message: tool.subagent, fork_turns: "none" }, "collaboration");
+  if ("propose" in tool) throw new Error("Codex proposes a plan in its text.");
+  const options = tool.options.map((label) => ({ label, description: `Take ${label}` }));
+  if (planning)
+    return direct("request_user_input", { questions: [{ id: "q", header: "Question", question: tool.ask, options }] });
   return direct("request_user_input_async", { questions: [{ title: tool.ask, options: tool.options }] });
 }
 
@@ -48,7 +52,8 @@ export const openai: Dialect = {
       if (said !== undefined) [prompt, step] = [said, 0];
     }
     const cwd = /<cwd>([^<]+)<\/cwd>/.exec(JSON.stringify(body.input))?.[1] ?? "/";
-    return { prompt, step, cwd, wantsTitle: !!body.text?.format?.schema?.properties?.title };
+    const planning = /<collaboration_mode># Plan Mode/.exec(JSON.stringify(body.input))?.[0];
+    return { prompt, step, cwd, planning, wantsTitle: !!body.text?.format?.schema?.properties?.title };
   },
 
   failure: (kind) =>
@@ -59,7 +64,7 @@ export const openai: Dialect = {
         }
       : { status: 400, error: { type: "invalid_request_error", message: "The scripted model refuses" } },
 
-  async respond(step, { cwd }, _body: Body, stream) {
+  async respond(step, asked, _body: Body, stream) {
     const id = `resp_${randomUUID()}`;
     stream.event("response.created", { response: { id } });
     const done = (item: object) =>
@@ -78,7 +83,7 @@ export const openai: Dialect = {
       await stream.hold();
       done({ ...message, content: [{ type: "output_text", text: step.text }] });
     }
-    for (const tool of step.tools ?? []) done({ call_id: `call_${randomUUID()}`, ...callOf(tool, cwd) });
+    for (const tool of step.tools ?? []) done({ call_id: `call_${randomUUID()}`, ...callOf(tool, asked) });
     const usage = {
       input_tokens: 24_000,
       input_tokens_details: { cached_tokens: 22_000 },

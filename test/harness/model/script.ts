@@ -8,6 +8,8 @@ export type Tool =
   | { read: string }
   | { image: string }
   | { plan: [text: string, status: "pending" | "in_progress" | "completed"][] }
+  /** For Claude in plan mode: first the plan's text, then `true` to ask for approval. */
+  | { propose: string | true }
   | { subagent: string }
   | { ask: string; options: string[]; multiple?: boolean };
 
@@ -31,6 +33,8 @@ export interface Asked {
   step: number;
   wantsTitle: boolean;
   cwd: string;
+  /** In plan mode: where Claude wants its plan, or any text for Codex. */
+  planning?: string;
 }
 
 export interface Stream {
