@@ -3,7 +3,7 @@ import { compile } from "svelte/compiler";
 export default {
   entry: [
     "hub/cli/{main.ts,commands/*.ts}",
-    "web/{app/main.ts,vite.config.ts,svelte.config.js}",
+    "web/{app/main.ts,features/notify/worker.ts,vite.config.ts,svelte.config.js}",
     "scripts/{demo,bench}/main.ts",
     "scripts/{build.ts,dev.ts,setup.js,start.js}",
     "test/{record.ts,browser/screenshot.ts}",

@@ -1,7 +1,8 @@
 /** The hub's own operations. */
 import { deleteCookie, setCookie } from "hono/cookie";
 import { version } from "../package.json";
-import { hubOperations } from "../shared/api/hub.ts";
+import { ApiError } from "../shared/api/error.ts";
+import { hubOperations, type PushState } from "../shared/api/hub.ts";
 import { nodeOperations } from "../shared/api/node.ts";
 import { openapi } from "../shared/api/openapi.ts";
 import type { Handlers } from "../shared/api/operation.ts";
@@ -12,6 +13,8 @@ import type { Logins } from "./auth/logins.ts";
 import type { EventLog } from "./events/log.ts";
 import type { Fleet } from "./nodes/fleet.ts";
 import { acrossNodes } from "./nodes/routes.ts";
+import type { Push } from "./notify/push.ts";
+import type { Viewers } from "./notify/viewers.ts";
 
 /** The most that browsers allow. The hub's own record of the device decides sooner. */
 const COOKIE_SECONDS = 400 * 24 * 3600;
@@ -21,6 +24,8 @@ export interface HubParts {
   logins: Logins;
   events: EventLog;
   fleet: Fleet;
+  push: Push;
+  viewers: Viewers;
   cookieName: string;
   publicUrls: URL[];
   /** Where a browser reaches the hub, ending in a slash. */
@@ -34,10 +39,15 @@ export function loginLink({ logins, dashboardUrl }: HubParts): { url: string; co
 }
 
 export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c: Exchange; caller: Caller }> {
-  const { devices, logins, events, fleet, cookieName } = parts;
+  const { devices, logins, events, fleet, push, cookieName } = parts;
   /** Under a proxy's sub-path, the host's other applications must not get the cookie. */
   const cookiePath = (c: Exchange): string =>
     parts.publicUrls.find(({ origin }) => origin === c.req.header("origin"))?.pathname.replace(/(.)\/$/, "$1") ?? "/";
+  const changePush = ({ device }: Caller, change: (device: string) => void): PushState => {
+    if (!device) throw new ApiError(400, "no_device", "Only a signed-in browser has notifications; a token has none.");
+    change(device);
+    return push.subscriptions.stateOf(device);
+  };
   return {
     health: () => ({ status: "ok" }),
     // The hub's own list comes last, since it takes the place of a node's at the bare path.
@@ -63,10 +73,25 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
     },
     loginLink: () => loginLink(parts),
     listDevices: (_, { caller }) => ({
-      devices: devices.list().map((device) => ({ ...device, current: device.id === caller.device })),
+      devices: devices
+        .list()
+        .map((device) => ({
+          ...device,
+          current: device.id === caller.device,
+          push: push.subscriptions.stateOf(device.id),
+        })),
     }),
     revokeDevice({ id }) {
       devices.revoke(id);
+      return {};
+    },
+    pushKey: () => ({ key: push.service.publicKey() }),
+    subscribe: (subscription, { caller }) => changePush(caller, (device) => push.subscribe(device, subscription)),
+    unsubscribe: (_, { caller }) => changePush(caller, (device) => push.subscriptions.end(device)),
+    choosePushes: ({ choices }, { caller }) =>
+      changePush(caller, (device) => push.subscriptions.choose(device, choices)),
+    async testPush({ id }) {
+      await push.test(id);
       return {};
     },
     listNodes: () => ({ nodes: fleet.nodes() }),

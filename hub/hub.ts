@@ -17,12 +17,19 @@ import { openHubDatabase } from "./db/index.ts";
 import { EventLog } from "./events/log.ts";
 import { type HubParts, loginLink } from "./handlers.ts";
 import { Fleet } from "./nodes/fleet.ts";
+import { choiceOf, noticeOf } from "./notify/notice.ts";
+import { Notifier } from "./notify/notifier.ts";
+import { Push } from "./notify/push.ts";
+import { PushService } from "./notify/service.ts";
+import { Subscriptions } from "./notify/subscriptions.ts";
+import { Viewers } from "./notify/viewers.ts";
 import { createHubServer, OWN_NODE } from "./server.ts";
 
 export interface HubSettings {
   host: string;
   port: number;
   publicUrls: URL[];
+  pushOrigins: string[];
   stateFolder: string;
   webFolder: string;
   token: string | undefined;
@@ -74,6 +81,11 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
 
   const contact: Contact = { url: "", token: newSecret() };
   const devices = new Devices(db, hashOf(token));
+  const push = new Push(devices, new Subscriptions(db), new PushService(settings), log);
+  const viewers = new Viewers();
+  const notifier = new Notifier(db, viewers, (session, reminder) =>
+    push.broadcast(choiceOf(session), noticeOf(session, reminder)),
+  );
   // Cookies are shared across ports, so each hub on a machine needs a name of its own.
   const cookieName = `tmuster-${hashOf(`${hostname()} ${stateFolder}`).slice(0, 8)}`;
   const dashboardUrl = (): string => (publicUrls[0]?.href ?? contact.url).replace(/\/?$/, "/");
@@ -82,6 +94,8 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
     logins: new Logins(hashOf(token)),
     events,
     fleet,
+    push,
+    viewers,
     cookieName,
     publicUrls,
     dashboardUrl,
@@ -95,6 +109,7 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
     rmSync(contactPath(stateFolder), { force: true });
     http.close();
     node.close();
+    notifier.close();
     db.close();
   };
   contact.url = await listen(http.server, host, settings.port).catch((error: unknown) => {
@@ -102,6 +117,9 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
     throw error;
   });
   writeSecretFile(contactPath(stateFolder), JSON.stringify(contact));
+  // Of what happened while the hub was down, only what still waits is worth a push.
+  for (const session of fleet.sessions()) notifier.hear({ type: "session", session });
+  events.on("change", notifier.hear);
   log.info({ url: contact.url }, "hub started");
   return { url: contact.url, loginUrl: loginLink(parts).url, log, close };
 }

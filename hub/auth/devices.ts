@@ -62,7 +62,7 @@ export class Devices {
     return device?.id;
   }
 
-  list(): Omit<Device, "current">[] {
+  list(): Omit<Device, "current" | "push">[] {
     this.db.prepare("DELETE FROM devices WHERE usedAt <= ?").run(Date.now() - UNUSED_MS);
     return this.db.prepare<[], Device>("SELECT id, label, createdAt, usedAt FROM devices ORDER BY usedAt DESC").all();
   }

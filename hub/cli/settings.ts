@@ -8,6 +8,8 @@ export interface Settings {
   token: string | undefined;
   tmuxSocket: string | undefined;
   url: URL | undefined;
+  /** As typed. Only the hub reads them. */
+  pushOrigins: string[];
   webFolder: string;
   env: Environment;
 }
@@ -18,8 +20,8 @@ export function localPath(typed: string): string {
 }
 
 /** `devbox:8080` and `http://devbox:8080/` are the same. */
-export function parseUrl(typed: string): URL {
-  const text = /^[a-z]+:\/\//i.test(typed.trim()) ? typed.trim() : `http://${typed.trim()}`;
+export function parseUrl(typed: string, scheme = "http"): URL {
+  const text = /^[a-z]+:\/\//i.test(typed.trim()) ? typed.trim() : `${scheme}://${typed.trim()}`;
   if (!/^https?:/i.test(text) || !URL.canParse(text)) throw new Error(`${typed} is not an http or https address.`);
   return new URL(text);
 }
@@ -32,6 +34,7 @@ export function readSettings(env: Environment, webFolder: string): Settings {
     token: value("TMUSTER_AUTH_TOKEN"),
     tmuxSocket: socket && localPath(socket),
     url: url === undefined ? undefined : parseUrl(url),
+    pushOrigins: value("TMUSTER_PUSH_ORIGINS")?.match(/[^\s,]+/g) ?? [],
     webFolder,
     env,
   };

@@ -4,12 +4,52 @@ import { Change } from "../model/frames.ts";
 import { Nothing, SessionList } from "./node.ts";
 import type { Operations, SocketRoutes } from "./operation.ts";
 
+export const Choice = z
+  .enum(["prompt", "done", "error", "exited"])
+  .describe("A kind of notification. `error` takes in usage limits.");
+export type Choice = z.infer<typeof Choice>;
+
+export const PushState = z.object({
+  on: z.boolean(),
+  choices: z.array(Choice),
+  failure: z.object({ at: z.number(), message: z.string() }).optional().describe("Set if the last push failed."),
+});
+export type PushState = z.infer<typeof PushState>;
+
+const key = (bytes: number): z.ZodString =>
+  z.string().regex(new RegExp(`^[\\w-]{${Math.ceil((bytes * 4) / 3)}}={0,2}$`), `is not ${bytes} bytes in base64url`);
+
+/** As a browser's `PushSubscription` turns into JSON. */
+export const Subscription = z.object({
+  endpoint: z.string().max(4096),
+  keys: z.object({ p256dh: key(65), auth: key(16) }),
+});
+export type Subscription = z.infer<typeof Subscription>;
+
+/** What a push holds. */
+export interface Notice {
+  title: string;
+  body: string;
+  /** A notice takes the place of an earlier one with the same tag. A session's is `NODE/ID`. */
+  tag: string;
+  /** The view that a tap opens, from its `#` on. */
+  link: string;
+}
+
+/** To `/ws/events`: the session that the user is looking at. It holds until the next, or the socket's end. */
+export const ViewingFrame = z.object({
+  type: z.literal("viewing"),
+  session: z.object({ node: z.string(), id: z.string() }).nullable(),
+});
+export type ViewingFrame = z.infer<typeof ViewingFrame>;
+
 export const Device = z.object({
   id: z.string(),
   label: z.string().describe("Browser and system, from its user agent."),
   createdAt: z.number(),
   usedAt: z.number(),
   current: z.boolean(),
+  push: PushState,
 });
 export type Device = z.infer<typeof Device>;
 
@@ -70,6 +110,46 @@ export const hubOperations = {
     input: z.object({ id: z.string() }),
     output: Nothing,
   },
+  pushKey: {
+    method: "GET",
+    path: "/api/push/key",
+    summary: "Get the public key with which a browser subscribes to pushes",
+    scope: "owner",
+    input: Nothing,
+    output: z.object({ key: z.string() }),
+  },
+  subscribe: {
+    method: "POST",
+    path: "/api/push",
+    summary: "Turn this browser's notifications on, in place of any earlier subscription",
+    scope: "owner",
+    input: Subscription,
+    output: PushState,
+  },
+  unsubscribe: {
+    method: "DELETE",
+    path: "/api/push",
+    summary: "Turn this browser's notifications off",
+    scope: "owner",
+    input: Nothing,
+    output: PushState,
+  },
+  choosePushes: {
+    method: "POST",
+    path: "/api/push/choices",
+    summary: "Choose what this browser is notified of",
+    scope: "owner",
+    input: z.object({ choices: z.array(Choice) }),
+    output: PushState,
+  },
+  testPush: {
+    method: "POST",
+    path: "/api/devices/{id}/test-push",
+    summary: "Send a device a test notification, and wait until its push service has taken it",
+    scope: "owner",
+    input: z.object({ id: z.string() }),
+    output: Nothing,
+  },
   listNodes: {
     method: "GET",
     path: "/api/nodes",
@@ -101,7 +181,7 @@ export const hubOperations = {
 export const hubSockets = {
   events: {
     path: "/ws/events",
-    summary: "The fleet's sessions: a `snapshot`, then each `session` and `removed`",
+    summary: "The fleet's sessions: a `snapshot`, then each `session` and `removed`. Takes `viewing`",
     scope: "read",
     input: Nothing,
   },

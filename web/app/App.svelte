@@ -2,6 +2,7 @@
 <script lang="ts">
   import { messageOf } from "../../shared/api/error.ts";
   import SignIn from "../features/auth/SignIn.svelte";
+  import Attention from "../features/notify/Attention.svelte";
   import { access, hub } from "./api.svelte.ts";
   import { router } from "./route.svelte.ts";
   import Shell from "./Shell.svelte";
@@ -40,4 +41,5 @@
   <SignIn {linkProblem} />
 {:else}
   <Shell />
+  <Attention />
 {/if}

@@ -22,9 +22,20 @@ interface Listener {
   link(link: Link): void;
 }
 
+const announced = new Map<string, string>();
+const announcements = new EventTarget();
+
+/** Sends a frame on the socket to that path, now and each time it opens: the hub forgets it with the socket. */
+export function announce(path: string, frame: string): void {
+  if (announced.get(path) === frame) return;
+  announced.set(path, frame);
+  announcements.dispatchEvent(new Event(path));
+}
+
 export class Socket {
   #socket?: WebSocket;
   #timer?: ReturnType<typeof setTimeout>;
+  #path = "";
   #failures = 0;
   #hiddenAt = 0;
   readonly #wanted = new AbortController();
@@ -35,6 +46,7 @@ export class Socket {
     window.addEventListener("offline", () => this.#retry("This device is offline."), { signal });
     document.addEventListener("visibilitychange", () => this.#shownOrHidden(), { signal });
     this.#open();
+    announcements.addEventListener(this.#path, () => this.#announce(), { signal });
   }
 
   /** What is sent while the socket is down is dropped: a late keystroke does more harm than a lost one. */
@@ -52,6 +64,11 @@ export class Socket {
   close(): void {
     this.#wanted.abort();
     this.#drop();
+  }
+
+  #announce(): void {
+    const frame = announced.get(this.#path);
+    if (frame) this.send(frame);
   }
 
   #shownOrHidden(): void {
@@ -75,13 +92,15 @@ export class Socket {
 
   #open(): void {
     this.#drop();
-    const socket = (this.#socket = new WebSocket(address(this.listener.path()).replace(/^http/, "ws")));
+    const path = (this.#path = this.listener.path());
+    const socket = (this.#socket = new WebSocket(address(path).replace(/^http/, "ws")));
     let openedAt: number | undefined;
     socket.binaryType = "arraybuffer";
     this.#timer = setTimeout(() => this.#retry("The hub does not answer."), OPEN_MS);
     socket.onopen = () => {
       clearTimeout(this.#timer);
       openedAt = Date.now();
+      this.#announce();
       this.listener.link({ state: "open" });
     };
     socket.onmessage = (event: MessageEvent<string | ArrayBuffer>) => this.listener.message(event.data);

@@ -8,10 +8,11 @@ export async function hub(
   options: { host: string; port: number; publicUrl?: string[] },
 ): Promise<void> {
   const { settings } = context;
-  const given = options.publicUrl?.map(parseUrl) ?? [];
+  const given = options.publicUrl?.map((typed) => parseUrl(typed)) ?? [];
   const inherited =
     settings.url && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(settings.url.hostname) ? [settings.url] : [];
-  const running = await startHub({ ...settings, ...options, publicUrls: [...given, ...inherited] });
+  const pushOrigins = settings.pushOrigins.map((typed) => parseUrl(typed, "https").origin);
+  const running = await startHub({ ...settings, ...options, publicUrls: [...given, ...inherited], pushOrigins });
   // The agents are in tmux and need nothing from us, so one failed job is no reason to drop every viewer.
   process.on("unhandledRejection", (err) => running.log.error({ err }, "a background job failed"));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
