@@ -26,13 +26,15 @@ export function readMenu(rows: string[], startsItem: RegExp): Menu | undefined {
     const row = rows[y] ?? "";
     return row.length > column && /^[\s❯›>↑↓]*$/.test(row.slice(0, column)) ? row.slice(column) : undefined;
   };
+  /** Some menus leave an empty row before each numbered option. */
+  const gap = (y: number): boolean => rows[y] === "" && /^([2-9]|\d\d)\. /.test(inside(y + 1) ?? "");
   let top = pointer;
-  while (!/^1\. /.test(inside(top) ?? "") && inside(top - 1) !== undefined) top--;
+  while (!/^1\. /.test(inside(top) ?? "") && (inside(top - 1) !== undefined || gap(top - 1))) top--;
 
   const numbered = /^1\. /.test(inside(top) ?? "");
   const menu: Menu = { top, items: [], highlighted: -1 };
   let [y, indent] = [top, 0];
-  for (let row; (row = inside(y)) !== undefined; y++) {
+  for (let row; (row = inside(gap(y) ? ++y : y)) !== undefined; y++) {
     const number = numbered && row.startsWith(`${menu.items.length + 1}. `) ? `${menu.items.length + 1}. ` : "";
     if (number || startsItem.test(row)) {
       indent = number.length;
