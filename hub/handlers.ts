@@ -73,13 +73,11 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
     },
     loginLink: () => loginLink(parts),
     listDevices: (_, { caller }) => ({
-      devices: devices
-        .list()
-        .map((device) => ({
-          ...device,
-          current: device.id === caller.device,
-          push: push.subscriptions.stateOf(device.id),
-        })),
+      devices: devices.list().map((device) => ({
+        ...device,
+        current: device.id === caller.device,
+        push: push.subscriptions.stateOf(device.id),
+      })),
     }),
     revokeDevice({ id }) {
       devices.revoke(id);

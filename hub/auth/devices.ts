@@ -12,7 +12,8 @@ const MAX_DEVICES = 200;
 /** "Last used" need be no finer than this, which saves a write per request. */
 const USE_GRAIN_MS = 60_000;
 
-const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ };
+/** The first match counts. An app on the Home Screen may not call itself Safari. */
+const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /AppleWebKit/ };
 const SYSTEMS = {
   iPhone: /iPhone/,
   iPad: /iPad/,

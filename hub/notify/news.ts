@@ -1,6 +1,11 @@
 /** Decides whether what a session now needs is news, or what it needed before. */
 import type { Session } from "../../shared/model/session.ts";
 
+/** A dialog can vanish while its pane is redrawn. One that comes back later than this is another. */
+const REDRAW_MS = 3000;
+/** A subject with such a note in it is mostly off the screen, and cannot be compared. */
+const CUT = /\[…|off the screen/;
+
 interface Need {
   /** When each push for it went out. */
   pushedAt: number[];
@@ -11,6 +16,7 @@ interface Asked extends Need {
   /** The question and its subject. Empty for an unknown dialog, whose screen can hold a clock or a spinner. */
   words: string[];
   changedAt: number | undefined;
+  closedAt?: number;
 }
 
 /** Both are kept, since a finished turn that nobody has seen shows again after a dialog closes. */
@@ -23,7 +29,8 @@ export interface Needs {
 const bare = (text = ""): string => text.replace(/[\s…\u2500-\u259f]+/g, "");
 
 function askedIn({ prompt, changedAt }: Session): Asked {
-  const words = prompt && prompt.kind !== "unknown" ? [bare(prompt.question), bare(prompt.subject)] : [];
+  const subject = CUT.test(prompt?.subject ?? "") ? "" : prompt?.subject;
+  const words = prompt && prompt.kind !== "unknown" ? [bare(prompt.question), bare(subject)] : [];
   return { id: prompt?.id, words, changedAt, pushedAt: [] };
 }
 
@@ -40,17 +47,21 @@ function isSame(before: Asked, now: Asked): boolean {
   return now.changedAt === before.changedAt && now.words.every(overlap);
 }
 
-export function withNews(needs: Needs, session: Session): Needs {
-  if (session.status !== "review") return needs;
-  if (session.reason === "prompt") {
-    const [before, now] = [needs.prompt, askedIn(session)];
-    if (!before || !isSame(before, now)) return { ...needs, prompt: now };
-    // Two cuts of one text need not overlap, so the fullest reading is kept.
-    const words = now.words.join("").length > before.words.join("").length ? now.words : before.words;
-    return { ...needs, prompt: { ...now, words, pushedAt: before.pushedAt } };
-  }
+function withPrompt(before: Asked | undefined, asked: Asked, now: number): Asked {
+  // A subagent's prompts leave no trace in the transcript, so only the pause tells two alike apart.
+  if (!before || now - (before.closedAt ?? now) > REDRAW_MS || !isSame(before, asked)) return asked;
+  // Two cuts of one text need not overlap, so the fullest reading is kept.
+  const words = asked.words.join("").length > before.words.join("").length ? asked.words : before.words;
+  return { ...asked, words, pushedAt: before.pushedAt };
+}
+
+/** Returns `needs` itself if there is nothing to store. */
+export function withNews(needs: Needs, session: Session, now: number): Needs {
+  const { prompt, outcome } = needs;
+  if (session.reason === "prompt") return { outcome, prompt: withPrompt(prompt, askedIn(session), now) };
   const mark = `${session.reason} ${session.mark}`;
-  return needs.outcome?.mark === mark ? needs : { outcome: { mark, pushedAt: [] } };
+  if (session.status === "review" && mark !== outcome?.mark) return { outcome: { mark, pushedAt: [] } };
+  return prompt && prompt.closedAt === undefined ? { outcome, prompt: { ...prompt, closedAt: now } } : needs;
 }
 
 export function openNeed(needs: Needs, { status, reason }: Session): Need | undefined {

@@ -81,7 +81,19 @@ test("the next prompt is news, with other words or with the same", () => {
   show(asking("a", "ls"));
   show(asking("b", "pwd"));
   show(asking("c", "pwd", 2));
-  expect(pushes).toEqual(["ls", "pwd", "pwd"]);
+  show({ status: "working" }, 5000);
+  show(asking("d", "pwd", 2));
+  expect(pushes).toEqual(["ls", "pwd", "pwd", "pwd"]);
+});
+
+test("an unknown dialog is pushed only if it stays", () => {
+  const { show, pushes } = scene();
+  const unknown = { ...asking("a", ""), prompt: { id: "a", kind: "unknown", text: "A dialog is open" } };
+  show(unknown);
+  show({ status: "idle" }, MINUTE);
+  expect(pushes).toEqual([]);
+  show(unknown, 4000);
+  expect(pushes).toEqual(["A dialog is open"]);
 });
 
 test("what is dealt with on screen is never pushed, and what is left there is", () => {
@@ -102,7 +114,7 @@ test("what is dealt with on screen is never pushed, and what is left there is", 
 });
 
 test("however a prompt is redrawn, watched or restarted, it gives one push and one reminder", () => {
-  const drawings = ["npm run build", "npm run\n│ build", "npm run…", "run build"];
+  const drawings = ["npm run build", "npm run\n│ build", "npm run…", "run build", "[… 11 lines]"];
   const step = fc.tuple(fc.constantFrom(...drawings, "blank", "restart", "look", "leave"), fc.nat(3 * MINUTE));
   fc.assert(
     fc.property(fc.array(step, { maxLength: 30 }), (steps) => {
@@ -111,7 +123,10 @@ test("however a prompt is redrawn, watched or restarted, it gives one push and o
       steps.forEach(([what, ms], index) => {
         if (what === "restart") restart();
         else if (what === "look" || what === "leave") look(what === "look");
-        else show(what === "blank" ? { status: "working" } : asking(`${index}`, what), ms);
+        else {
+          if (what === "blank") show({ status: "working" }, ms % 2000);
+          show(asking(`${index}`, what === "blank" ? drawings[0]! : what), ms);
+        }
       });
       look(false);
       show(asking("last", drawings[0]!), 20 * MINUTE);

@@ -8,6 +8,8 @@ import type { Viewers } from "./viewers.ts";
 
 /** A dialog is drawn in steps, and its record can reach the transcript after it. */
 const SETTLE_MS = 500;
+/** A CLI that is starting can look like an unknown dialog for a moment. */
+const UNKNOWN_SETTLE_MS = 3000;
 /** Longer than a dashboard takes to open its socket again. */
 const LEFT_MS = 2000;
 const REMIND_MS = 5 * 60_000;
@@ -37,18 +39,22 @@ export class Notifier {
 
   readonly hear = (change: Change): void => {
     const key = keyOf(change.type === "session" ? change.session : change);
-    if (change.type === "removed") this.db.prepare("DELETE FROM needs WHERE session = ?").run(key);
-    if (change.type === "removed" || change.session.status !== "review") return this.#drop(key);
+    if (change.type === "removed") {
+      this.db.prepare("DELETE FROM needs WHERE session = ?").run(key);
+      return this.#drop(key);
+    }
     const { session } = change;
     const before = this.#read(key);
-    const needs = withNews(before, session);
+    const needs = withNews(before, session, Date.now());
     if (needs !== before) this.#write(key, needs);
+    if (session.status !== "review") return this.#drop(key);
     const owed = this.#owed.get(key);
     this.#owed.set(key, { ...owed, session });
-    // Anything else goes out at once: a dashboard that is visible, even out of focus, is about to mark it as seen.
-    if (session.reason !== "prompt") this.#decide(key);
-    // A dialog that keeps changing must not keep putting its push off.
-    else if (!owed?.timer || openNeed(before, owed.session)?.pushedAt.length) this.#wait(key, SETTLE_MS);
+    // A dashboard that is visible, even out of focus, is about to mark this as seen, so it cannot wait.
+    if (session.reason !== "prompt") return this.#decide(key);
+    // A dialog that keeps changing must not keep putting its first push off.
+    const settling = owed?.timer && openNeed(before, owed.session)?.pushedAt.length === 0;
+    if (!settling) this.#wait(key, session.prompt?.kind === "unknown" ? UNKNOWN_SETTLE_MS : SETTLE_MS);
   };
 
   close(): void {

@@ -14,7 +14,7 @@
 </script>
 
 {#snippet command(line: string)}
-  <div class="command"><code>{line}</code><Copy text={line} label="Copy command" /></div>
+  <div class="command"><code>{line}</code><Copy text={line} label="Copy" /></div>
 {/snippet}
 
 <div class="obstacle" role="note">
@@ -27,8 +27,8 @@
         {@render command(`tailscale serve --bg ${location.port || 8080}`)}
       </li>
       <li>
-        Restart the hub with its new address.
-        {@render command("tmuster hub --public-url https://ADDRESS")}
+        Restart the hub with its new address added.
+        {@render command("--public-url https://ADDRESS")}
       </li>
       <li>Open that address here, and sign in.</li>
     </ol>

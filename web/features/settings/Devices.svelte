@@ -1,5 +1,6 @@
 <!-- @component The signed-in browsers, each with a way to sign it out. -->
 <script lang="ts">
+  import Bell from "@lucide/svelte/icons/bell";
   import MonitorSmartphone from "@lucide/svelte/icons/monitor-smartphone";
   import type { Device } from "../../../shared/api/hub.ts";
   import { access, hub } from "../../app/api.svelte.ts";
@@ -25,18 +26,22 @@
     <li>
       <MonitorSmartphone />
       <div>
-        <p class="line">{device.label}</p>
+        <p class="name">
+          <span class="line">{device.label}</span>{#if device.push.on}<Bell
+              role="img"
+              aria-label="Notifications on"
+            />{/if}
+        </p>
         <p class="hint">
           {device.current ? "This device" : `Used ${moment(device.usedAt)}`} · added {moment(device.createdAt)}
-          {#if device.push.on && !device.current}· notifications on{/if}
         </p>
-        {#if device.push.failure && !device.current}
-          <p class="hint problem">Push failed {moment(device.push.failure.at)}: {device.push.failure.message}</p>
-        {/if}
       </div>
       <button class="button" disabled={task.busy} onclick={() => task.run(() => signOut(device))}>
         {device.current ? "Sign out" : "Revoke"}
       </button>
+      {#if device.push.failure && !device.current}
+        <p class="hint problem">Push failed {moment(device.push.failure.at)}: {device.push.failure.message}</p>
+      {/if}
     </li>
   {/each}
 </ul>
@@ -48,9 +53,10 @@
     border-radius: 10px;
   }
   li {
-    display: flex;
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
     align-items: center;
-    gap: 12px;
+    gap: 4px 12px;
     padding: 10px 12px 10px 14px;
   }
   li + li {
@@ -61,9 +67,19 @@
     font-size: 15px;
   }
   div {
-    flex: 1;
-    min-width: 0;
     font-weight: 500;
+  }
+  .name {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  .name :global(svg) {
+    color: var(--dim);
+    font-size: 0.85em;
+  }
+  li .problem {
+    grid-column: 2 / -1;
   }
   ul + .problem {
     margin-top: 8px;
