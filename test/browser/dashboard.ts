@@ -28,6 +28,9 @@ function partsOf(page: Page) {
     terminal: page.locator(".room .xterm-rows"),
     history: page.getByRole("region", { name: "Terminal history" }),
     undelivered: page.getByRole("list", { name: "Messages not delivered" }),
+    prompt: page.getByRole("group", { name: "Prompt", exact: true }),
+    /** A session's item in the inbox. */
+    item: (name: string) => page.getByRole("main").getByRole("article", { name, exact: true }),
     button: (name: string | RegExp) => page.getByRole("button", { name, exact: true }),
     async say(text: string) {
       await composer.fill(text);

@@ -5,15 +5,16 @@
   import Lazy from "../ui/Lazy.svelte";
   import { phone } from "../ui/screen.ts";
   import Toast from "../ui/Toast.svelte";
+  import { badge } from "./badge.ts";
   import { fleet } from "./fleet.svelte.ts";
-  import Home from "./Home.svelte";
   import { shortcuts } from "./keys.ts";
   import Offline from "./Offline.svelte";
   import { keyOf, router } from "./route.svelte.ts";
+  import { needsUser } from "./standing.ts";
 
   const page = $derived(router.page);
   const key = $derived(page.view === "session" ? keyOf(page) : undefined);
-  const waiting = $derived([...(fleet.sessions?.values() ?? [])].filter(({ status }) => status === "review").length);
+  const waiting = $derived([...(fleet.sessions?.values() ?? [])].filter(needsUser).length);
   const loaded = $derived(fleet.sessions !== null);
   let helping = $state(false);
 
@@ -30,11 +31,13 @@
     document.title = `${waiting ? `(${waiting}) ` : ""}${name ? `${name} · ` : ""}tmuster`;
     return () => (document.title = "tmuster");
   });
+  $effect(() => badge(waiting));
 </script>
 
 <svelte:window
   onkeydown={shortcuts({
     create: () => router.go("#/new"),
+    inbox: () => router.go(phone.current ? "#/inbox" : "#/"),
     settings: () => router.go("#/settings"),
     help: () => (helping = true),
   })}
@@ -44,7 +47,7 @@
   <Offline />
   <div class="columns">
     <aside class={{ away: phone.current && page.view !== "home" }}>
-      <Sidebar selected={key} onhelp={() => (helping = true)} />
+      <Sidebar selected={key} {waiting} onhelp={() => (helping = true)} />
     </aside>
     {#if !phone.current || page.view !== "home"}
       <main>
@@ -57,7 +60,9 @@
             {#snippet children(Settings)}<Settings />{/snippet}
           </Lazy>
         {:else}
-          <Home {waiting} />
+          <Lazy load={() => import("../features/inbox/InboxPage.svelte")}>
+            {#snippet children(InboxPage)}<InboxPage />{/snippet}
+          </Lazy>
         {/if}
       </main>
     {/if}

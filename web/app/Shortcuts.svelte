@@ -1,12 +1,13 @@
 <!-- @component Lists the keyboard shortcuts. -->
 <script lang="ts">
   import Dialog from "../ui/Dialog.svelte";
-  import { SHORTCUTS } from "./keys.ts";
+  import { INBOX_SHORTCUTS, SHORTCUTS } from "./keys.ts";
 
   const { onclose }: { onclose: () => void } = $props();
   const mod = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
   const sections: Record<string, { keys: readonly string[]; label: string }[]> = {
     Dashboard: Object.values(SHORTCUTS),
+    "Inbox, on the item chosen with j or k": Object.values(INBOX_SHORTCUTS),
     Message: [
       { keys: ["Enter"], label: "Send" },
       { keys: ["Shift Enter"], label: "New line" },

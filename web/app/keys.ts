@@ -1,9 +1,13 @@
 /** The dashboard's keyboard shortcuts: which key means what, and who acts on it. */
 import { composing } from "../ui/keyboard.ts";
 
+/** Letters that go on this soon after their field has vanished are still part of a sentence. */
+const TYPING_MS = 1000;
+
 export const SHORTCUTS = {
   next: { keys: ["j", "Alt ↓"], label: "Next session" },
   previous: { keys: ["k", "Alt ↑"], label: "Previous session" },
+  inbox: { keys: ["h"], label: "Inbox" },
   filter: { keys: ["/"], label: "Filter the sessions" },
   create: { keys: ["n"], label: "New session" },
   compose: { keys: ["i"], label: "Write a message" },
@@ -13,17 +17,38 @@ export const SHORTCUTS = {
   help: { keys: ["?"], label: "This list" },
 } as const;
 
-type Command = keyof typeof SHORTCUTS;
+export const INBOX_SHORTCUTS = {
+  allow: { keys: ["a"], label: "Allow, this once" },
+  deny: { keys: ["d"], label: "Deny" },
+  reply: { keys: ["r"], label: "Reply" },
+  seen: { keys: ["e"], label: "Mark as seen" },
+  open: { keys: ["o"], label: "Open the session" },
+} as const;
+
+const COMMANDS = { ...SHORTCUTS, ...INBOX_SHORTCUTS };
+
+type Command = keyof typeof COMMANDS;
+
+let typedAt = -Infinity;
+
+function typing({ key, target, timeStamp }: KeyboardEvent): boolean {
+  const inField = (target as Element).closest("input, textarea, select") !== null;
+  if (!inField && (target !== document.body || timeStamp - typedAt > TYPING_MS)) return false;
+  typedAt = key === "Enter" || key === "Escape" ? -Infinity : timeStamp;
+  return true;
+}
 
 function commandOf(event: KeyboardEvent): Command | undefined {
   const target = event.target as Element;
-  if (event.defaultPrevented || composing(event) || target.closest("dialog, [popover], .xterm")) return undefined;
+  if (target.closest("dialog, [popover], .xterm")) return undefined;
+  const text = typing(event);
+  if (event.defaultPrevented || composing(event)) return undefined;
   if (event.altKey && event.key === "ArrowDown") return "next";
   if (event.altKey && event.key === "ArrowUp") return "previous";
   // Many layouts type \ with AltGr or Option, which set the modifiers.
   const chord = (event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey;
-  if (chord || target.closest("input, textarea, select")) return undefined;
-  return (Object.keys(SHORTCUTS) as Command[]).find((command) => SHORTCUTS[command].keys[0] === event.key);
+  if (chord || text) return undefined;
+  return (Object.keys(COMMANDS) as Command[]).find((command) => COMMANDS[command].keys[0] === event.key);
 }
 
 /** Makes a `keydown` listener for the window. */

@@ -6,14 +6,14 @@ export interface Place {
 }
 
 export type Route =
-  | { view: "home" | "new" | "settings" }
+  | { view: "home" | "inbox" | "answers" | "new" | "settings" }
   | { view: "login"; code: string }
   | ({ view: "session"; terminal: boolean } & Place);
 
 function parse(hash: string): Route {
   try {
     const [, view, first, second, third] = hash.split("/").map(decodeURIComponent);
-    if (view === "new" || view === "settings") return { view };
+    if (view === "inbox" || view === "answers" || view === "new" || view === "settings") return { view };
     if (view === "login" && first) return { view, code: first };
     if (view === "s" && first && second)
       return { view: "session", node: first, id: second, terminal: third === "terminal" };

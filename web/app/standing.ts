@@ -17,6 +17,15 @@ const REASONS: Record<Reason, Standing> = {
   exited: { label: "Exited", tone: "bad" },
 };
 
+/** The first message that will not arrive unless the user acts. */
+export function stuckSend({ sends }: Session): Session["sends"][number] | undefined {
+  return sends.find(({ state }) => state === "refused" || state === "unconfirmed");
+}
+
+export function needsUser(session: Session): boolean {
+  return session.status === "review" || stuckSend(session) !== undefined;
+}
+
 export function standingOf({ status, reason }: Session): Standing {
   if (status === "review") return REASONS[reason ?? "done"];
   if (status === "working") return { label: "Working", tone: "busy" };

@@ -6,6 +6,8 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import Wrench from "@lucide/svelte/icons/wrench";
   import type { Entry } from "../../../shared/model/entry.ts";
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import { keyOf } from "../../app/route.svelte.ts";
   import Mark from "../../ui/Mark.svelte";
   import Block from "./Block.svelte";
   import { Detail } from "./detail.svelte.ts";
@@ -29,6 +31,11 @@
     if (steps) return `${steps.filter(({ status }) => status === "done").length} of ${steps.length} done`;
     return tool ? relative(entry.text, props.thread).slice(0, 300) : entry.text.slice(0, 300).replaceAll("**", "");
   });
+  /** A transcript records a call before the user has approved it. */
+  const progress = $derived.by(() => {
+    if (tool?.state !== "running") return tool?.state;
+    return fleet.sessions?.get(keyOf({ node: props.thread.node, id: props.thread.s }))?.prompt ? "waiting" : "running";
+  });
   let open = $state(false);
 
   function toggle(): void {
@@ -39,7 +46,8 @@
 
 <button class="act" aria-expanded={open} onclick={toggle}>
   <span class="sign">
-    {#if tool?.state === "running"}<Mark tone="busy" />{:else}<Icon />{/if}
+    {#if progress === "running"}<Mark tone="busy" />{:else if progress === "waiting"}<Mark tone="ask" />{:else}<Icon
+      />{/if}
   </span>
   <span class="name line">{tool?.name ?? (steps ? "Plan" : "Thought")}</span>
   <span class={["line", { gist: tool }]}>{gist}</span>
@@ -48,7 +56,7 @@
     <span class="end gist"><span class="added">+{added}</span> <span class="problem">−{removed}</span></span>
   {/if}
   {#if tool && tool.state !== "done"}
-    <span class={["end", { problem: tool.state === "failed", unseen: tool.state === "running" }]}>{tool.state}</span>
+    <span class={["end", { problem: tool.state === "failed", unseen: progress === "running" }]}>{progress}</span>
   {/if}
 </button>
 {#if open}

@@ -8,7 +8,7 @@ export interface Thread {
 }
 
 /** A path inside the session's folder, as seen from there. Any other text is left alone. */
-export function relative(path: string, { cwd }: Thread): string {
+export function relative(path: string, { cwd }: Pick<Thread, "cwd">): string {
   return path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
 }
 

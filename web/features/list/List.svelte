@@ -1,10 +1,12 @@
 <!-- @component The grouped rows, which hold still while the user is aiming at them. -->
 <script lang="ts">
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { tick, untrack } from "svelte";
   import { Virtualizer, type VirtualizerHandle } from "virtua/svelte";
   import type { Session } from "../../../shared/model/session.ts";
   import { router } from "../../app/route.svelte.ts";
   import Blank from "../../ui/Blank.svelte";
+  import { phone } from "../../ui/screen.ts";
   import { arrange, type Item } from "./arrange.ts";
   import Row from "./Row.svelte";
 
@@ -90,7 +92,12 @@
       {#snippet children(item)}
         {const session = $derived(sessions.get(item.key))}
         {#if item.heading !== undefined}
-          <h2 class={item.status}>{item.heading} <span>{item.count || ""}</span></h2>
+          <h2 class={item.status}>
+            {item.heading} <span>{item.count || ""}</span>
+            {#if item.status === "review" && phone.current}<a href="#/inbox">
+                Answer in the inbox<ChevronRight />
+              </a>{/if}
+          </h2>
         {:else if session}
           <Row {session} selected={item.key === selected} />
         {/if}
@@ -113,6 +120,16 @@
     padding: 14px 18px 4px;
     color: var(--dim);
     font-size: var(--small);
+  }
+  a {
+    display: flex;
+    float: right;
+    align-items: center;
+    gap: 2px;
+    height: var(--target);
+    margin: -13px -4px -13px 0;
+    font-weight: 500;
+    text-decoration: none;
   }
   .review {
     color: var(--ink);

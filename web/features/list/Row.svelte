@@ -3,12 +3,12 @@
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import type { Session } from "../../../shared/model/session.ts";
   import { linkTo } from "../../app/route.svelte.ts";
-  import { AGENT_NAMES, standingOf } from "../../app/standing.ts";
+  import { AGENT_NAMES, standingOf, stuckSend } from "../../app/standing.ts";
   import Mark from "../../ui/Mark.svelte";
 
   const { session, selected }: { session: Session; selected: boolean } = $props();
   const { label, tone } = $derived(standingOf(session));
-  const stuck = $derived(session.sends.find(({ state }) => state === "refused" || state === "unconfirmed"));
+  const stuck = $derived(stuckSend(session));
   const waiting = $derived(session.status === "review");
 </script>
 

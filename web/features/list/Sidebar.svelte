@@ -1,5 +1,6 @@
 <!-- @component The fleet's sessions, with the filter above and the navigation below. -->
 <script lang="ts">
+  import Inbox from "@lucide/svelte/icons/inbox";
   import Keyboard from "@lucide/svelte/icons/keyboard";
   import Layers from "@lucide/svelte/icons/layers";
   import Plus from "@lucide/svelte/icons/plus";
@@ -13,11 +14,13 @@
   import { composing } from "../../ui/keyboard.ts";
   import Loading from "../../ui/Loading.svelte";
   import Logo from "../../ui/Logo.svelte";
-  import { touch } from "../../ui/screen.ts";
+  import { phone, touch } from "../../ui/screen.ts";
   import List from "./List.svelte";
+  import NoSessions from "./NoSessions.svelte";
 
-  const { selected, onhelp }: { selected?: string; onhelp: () => void } = $props();
+  const { selected, waiting, onhelp }: { selected?: string; waiting: number; onhelp: () => void } = $props();
   const inSettings = $derived(router.page.view === "settings");
+  const inInbox = $derived(!phone.current && !inSettings && !selected);
   let filter = $state("");
   let field: HTMLInputElement;
   let list = $state<ReturnType<typeof List>>();
@@ -60,9 +63,8 @@
 {#if fleet.sessions?.size}
   <List bind:this={list} sessions={fleet.sessions} {filter} {selected} />
 {:else if fleet.sessions}
-  <Blank icon={Layers} title="No sessions yet" text="Agents that run in tmux appear here by themselves.">
-    <a class="button primary" href="#/new">Start a session</a>
-  </Blank>
+  <!-- Beside the list, the inbox says it. -->
+  {#if phone.current}<NoSessions />{/if}
 {:else if "problem" in fleet.link}
   <Blank icon={WifiOff} title="No connection" text="Your sessions will appear as soon as the hub is back." />
 {:else}
@@ -70,7 +72,10 @@
 {/if}
 
 <nav aria-label="Pages">
-  <a class="button quiet" href="#/" aria-current={inSettings ? undefined : "page"}><Layers />Sessions</a>
+  {#if phone.current}<a class="button quiet" href="#/" aria-current="page"><Layers />Sessions</a>{/if}
+  <a class="button quiet" href={phone.current ? "#/inbox" : "#/"} aria-current={inInbox ? "page" : undefined}>
+    <Inbox />Inbox{#if waiting}<span class="count">{waiting}</span>{/if}
+  </a>
   <a class="button quiet" href="#/settings" aria-current={inSettings ? "page" : undefined}><Settings />Settings</a>
   {#if !touch.current}
     <button class="button icon" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onclick={onhelp}>
@@ -122,8 +127,18 @@
   nav {
     display: flex;
     gap: 2px;
+    margin-top: auto;
     padding: 8px;
     border-top: 1px solid var(--line);
+  }
+  .count {
+    min-width: 18px;
+    padding: 0 5px;
+    border-radius: 9px;
+    background: var(--ask-mark);
+    color: #1c1c1e;
+    font: 600 11px / 18px var(--sans);
+    text-align: center;
   }
   nav button {
     margin-left: auto;

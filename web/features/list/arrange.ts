@@ -1,5 +1,6 @@
 /** Filters the sessions and puts them in groups, in an order that no change of activity disturbs. */
 import type { Session, Status } from "../../../shared/model/session.ts";
+import { needsUser } from "../../app/standing.ts";
 
 export type Item = { key: string; heading: string; status: Status; count: number } | { key: string; heading?: never };
 
@@ -10,6 +11,8 @@ const HEADINGS: [Status, string][] = [
 ];
 
 const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+const groupOf = (session: Session): Status => (needsUser(session) ? "review" : session.status);
 
 function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
@@ -26,9 +29,9 @@ export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, 
     .filter(([, session]) => words.length === 0 || matches(session))
     .sort(([keyA, a], [keyB, b]) => compare(a.kind, b.kind) || compare(a.name, b.name) || compare(keyA, keyB));
   return HEADINGS.flatMap(([status, heading]): Item[] => {
-    const members = shown.filter(([key, session]) => (key === kept ? "review" : session.status) === status);
+    const members = shown.filter(([key, session]) => (key === kept ? "review" : groupOf(session)) === status);
     if (members.length === 0) return [];
-    const count = members.filter(([, session]) => session.status === status).length;
+    const count = members.filter(([, session]) => groupOf(session) === status).length;
     return [{ key: status, heading, status, count }, ...members.map(([key]) => ({ key }))];
   });
 }

@@ -6,12 +6,13 @@
   import { fleet } from "../../app/fleet.svelte.ts";
   import { linkTo, router } from "../../app/route.svelte.ts";
   import { AGENT_NAMES } from "../../app/standing.ts";
-  import { narrow, touch } from "../../ui/screen.ts";
+  import { narrow } from "../../ui/screen.ts";
   import { Task } from "../../ui/task.svelte.ts";
   import CurrentPlan from "../chat/CurrentPlan.svelte";
   import Composer from "../composer/Composer.svelte";
   import type { Outbox } from "../composer/outbox.svelte.ts";
   import Undelivered from "../composer/Undelivered.svelte";
+  import PromptCard from "../prompt/PromptCard.svelte";
   import Card from "./Card.svelte";
 
   interface Props {
@@ -44,16 +45,12 @@
   {#if !shell && session.reason !== "exited" && plan?.some(({ status }) => status !== "done")}
     <CurrentPlan steps={plan} />
   {/if}
-  {#if session.reason === "prompt"}
-    <Card tone="ask" title="{agent} is waiting for your answer" text={session.detail}>
-      <button class="button primary" onclick={onterminal}>Answer in the terminal</button>
-    </Card>
-  {/if}
+  {#if session.prompt}<PromptCard {session} prompt={session.prompt} {onterminal} />{/if}
   <Undelivered {session} {outbox} onedit={focus} />
   {#if session.kind === "system"}
     <p class="hint">This session belongs to tmuster, and takes no messages.</p>
   {:else if session.reason === "exited"}
-    <Card tone="ended" title={session.detail ?? `${agent} has exited`} problem={task.problem}>
+    <Card title={session.detail ?? `${agent} has exited`} problem={task.problem}>
       {#if !shell}
         <button class="button primary" disabled={task.busy} onclick={() => task.run(() => revive("resume"))}>
           Resume
@@ -65,7 +62,7 @@
       <button class="button" disabled={task.busy} onclick={onstop}>Stop</button>
       {#if narrow.current && !shell}<button class="button" onclick={onterminal}>Show its output</button>{/if}
     </Card>
-  {:else if !shell || touch.current || outbox.draft}
+  {:else if !shell || outbox.draft}
     <Composer bind:this={composer} {outbox} label={shell ? "Run a command" : `Message ${agent}`} literal={shell} />
   {/if}
 </div>

@@ -3,6 +3,7 @@
   import ArrowLeftRight from "@lucide/svelte/icons/arrow-left-right";
   import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import CirclePause from "@lucide/svelte/icons/circle-pause";
+  import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import PanelRight from "@lucide/svelte/icons/panel-right";
@@ -20,6 +21,7 @@
   import { attempt } from "../../ui/toast.svelte.ts";
   import Rename from "./Rename.svelte";
   import Usage from "./Usage.svelte";
+  import Why from "./Why.svelte";
 
   interface Props {
     session: Session;
@@ -33,6 +35,7 @@
   const { session, info, terminalShown, ontoggle, onpick, onstop }: Props = $props();
   const { label, tone } = $derived(standingOf(session));
   const own = $derived(session.kind === "agent");
+  let explaining = $state(false);
   let renaming = $state(false);
 
   const interrupt = (): Promise<void> => attempt(() => nodeApi(session.node).interrupt({ s: session.id }));
@@ -44,7 +47,9 @@
   <div class="title">
     <div class="row">
       <h1 class="line" ondblclick={() => (renaming = own)}>{session.name}</h1>
-      <span class="state hint {tone}" role="status"><Mark {tone} />{label}</span>
+      <button title="Why this status?" onclick={() => (explaining = true)}>
+        <span class="state hint {tone}" role="status"><Mark {tone} />{label}</span>
+      </button>
     </div>
     <div class="row where hint">
       <span>{session.node} ·</span>
@@ -89,10 +94,12 @@
     {#if session.candidates?.length && session.conversation?.link !== "exact"}
       <button role="menuitem" onclick={onpick}><ArrowLeftRight />Change conversation</button>
     {/if}
+    <button role="menuitem" onclick={() => (explaining = true)}><CircleQuestionMark />Why this status?</button>
     <button role="menuitem" class="problem" onclick={onstop}><Power />Stop</button>
   </Menu>
 </header>
 
+{#if explaining}<Why {session} onclose={() => (explaining = false)} />{/if}
 {#if renaming}<Rename {session} onclose={() => (renaming = false)} />{/if}
 
 <style>
@@ -123,6 +130,12 @@
   .state {
     gap: 6px;
     font-weight: 500;
+  }
+  .row button {
+    flex: none;
+  }
+  .state:hover {
+    text-decoration: underline;
   }
   .ask {
     color: var(--ask);

@@ -6,6 +6,7 @@
   import { onMount } from "svelte";
   import type { LayoutFrame } from "../../../shared/model/frames.ts";
   import type { Session } from "../../../shared/model/session.ts";
+  import { keyOf } from "../../app/route.svelte.ts";
   import type { Link } from "../../app/socket.ts";
   import Blank from "../../ui/Blank.svelte";
   import { phone, touch } from "../../ui/screen.ts";
@@ -14,6 +15,7 @@
   import { dragging } from "./gesture.ts";
   import History from "./History.svelte";
   import { Stream } from "./stream.ts";
+  import TouchInput from "./TouchInput.svelte";
   import { cellOf, FONT_SIZE, fontReady, isSearchKey, openXterm } from "./xterm.ts";
 
   /** An agent redraws everything on each resize, so a drag of the divider should cause one. */
@@ -42,8 +44,8 @@
   /** A phone's keyboard takes height for a while. The grid stays as it is, and the panel scrolls. */
   function room(): Room {
     const { width, height } = panel.getBoundingClientRect();
-    const keyboardUp = touch.current && width === tallest.width && document.activeElement?.matches("textarea, input");
-    tallest = { width, height: keyboardUp ? Math.max(height, tallest.height) : height };
+    const held = touch.current && width === tallest.width;
+    tallest = { width, height: held ? Math.max(height, tallest.height) : height };
     return tallest;
   }
 
@@ -197,6 +199,9 @@
       ></div>
     </div>
   </div>
+  {#if touch.current}
+    <TouchInput session={keyOf({ node, id })} term={pane ? term : undefined} {link} inert={history !== undefined} />
+  {/if}
   {#if pane === null}
     <div class="cover">
       <Blank

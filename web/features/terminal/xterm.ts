@@ -5,6 +5,7 @@ import { WebglAddon } from "@xterm/addon-webgl";
 import { type ITerminalInitOnlyOptions, type ITerminalOptions, Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
 import { copy } from "../../ui/clipboard.ts";
+import { touch } from "../../ui/screen.ts";
 
 export const FONT_SIZE = 13;
 const FONT = '"JetBrains Mono Variable", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace';
@@ -95,6 +96,8 @@ export function openXterm(
     return false;
   });
   term.open(host);
+  // Android's keyboards type twice into xterm. A hardware keyboard still reaches it.
+  if (touch.current && term.textarea) term.textarea.inputMode = "none";
   try {
     const webgl = new WebglAddon();
     webgl.onContextLoss(() => webgl.dispose());
