@@ -13,7 +13,7 @@ const MAX_DEVICES = 200;
 const USE_GRAIN_MS = 60_000;
 
 /** The first match counts. An app on the Home Screen may not call itself Safari. */
-const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /AppleWebKit/ };
+const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari|AppleWebKit/ };
 const SYSTEMS = {
   iPhone: /iPhone/,
   iPad: /iPad/,
