@@ -53,7 +53,7 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
   command("new <name>", "start a session", sessions, "create")
     .option("--node <node>", "the machine", "local")
     .option("--cwd <folder>", "the folder", ".")
-    .option("--preset <preset>", "claude (the default), codex or shell")
+    .option("--preset <preset>", "claude (the default), codex, opencode, gemini or shell")
     .option("--command <line>", "a shell line, in place of a preset")
     .option("--prompt <text>", "the first message")
     .option("--model <model>", "the model")

@@ -5,6 +5,8 @@ import type { Agent, Candidate, Session } from "../../shared/model/session.ts";
 import type { Environment } from "../../shared/server/programs.ts";
 import type { Process } from "../processes/process.ts";
 import type { PaneView } from "../tmux/panes.ts";
+import type { Journal } from "../transcripts/lines.ts";
+import type { Segment } from "../transcripts/source.ts";
 import type { Fact } from "./fact.ts";
 import type { Json } from "./json.ts";
 
@@ -23,15 +25,23 @@ export interface Dialog {
   subject?: string;
   /** Part of the subject is off the screen. */
   cut?: boolean;
+  /** Differs between two dialogs with the same words, where the screen shows that one was answered. */
+  serial?: number;
   /** In the order in which the arrow keys reach them. */
   options: Option[];
   highlighted: number;
+  /** The options stand in a row. */
+  sideways?: boolean;
+  /** An option that takes text has to be opened first. */
+  enterOpensText?: boolean;
 }
 
 /** The CLI's own word on what it is doing. */
 export interface Signal {
   state: "busy" | "idle" | "waiting";
   since?: number;
+  /** Idle, but not yet ready for everything. */
+  starting?: boolean;
 }
 
 export type Conversation = NonNullable<Session["conversation"]> & {
@@ -64,18 +74,15 @@ export interface Evidence {
 export interface Binding {
   conversation?: Conversation;
   candidates?: Candidate[];
+  /** It has no conversation yet, and will make one at its first prompt. */
+  fresh?: boolean;
+  /** Why its conversation cannot be read, as a sentence. */
+  notice?: string;
   /** What the pane calls its conversation. */
   label?: string;
   signal?: Signal;
   /** A file whose change means that all this should be worked out again. */
   watch?: string;
-}
-
-/** The part of a file that belongs to a conversation. */
-export interface Segment {
-  path: string;
-  /** Default: the file's end, wherever that is when it is read. */
-  end?: number;
 }
 
 export type LaunchOptions = Omit<Launch, "name" | "cwd" | "preset" | "command" | "prompt">;
@@ -90,7 +97,20 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
   recognises(program: string, args: string[]): boolean;
   launchArguments(options: LaunchOptions): string[];
   modeInForce(cwd: string, env: Environment): NonNullable<Preset["modeInForce"]>;
+  /** Why it must not start in a folder where another of its kind has not had a message yet, if so. */
+  harmsUnused?(cwd: string, env: Environment): string | undefined;
   bind(evidence: Evidence): Promise<Binding>;
+
+  /** What it would refuse, or record only later, during a turn. We hold that ourselves. */
+  holdDuringTurn?: "messages" | "commands";
+  /** How long after a paste it takes Enter for a newline. */
+  pasteGuardMs?: number;
+  /** How long it may take over a paste, during which the next would overtake it. */
+  pasteGapMs?: number;
+  /** A slash command runs only by way of its popup, which a space after it would close. */
+  commandsNeedPopup?: boolean;
+  /** Default: one. */
+  escapesToInterrupt?: number;
 
   /** Pure. */
   readScreen(view: PaneView): Screen;
@@ -105,6 +125,8 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
   wrote(record: Json): boolean;
   /** `path` is the file that the record is from. Pure. */
   decode(record: Json, path: string): Fact[];
+  /** For a CLI whose transcripts are not files. */
+  journal?(path: string): Journal;
   /** The earlier files that a transcript continues, oldest first. */
   ancestors(path: string): Promise<Segment[]>;
   subagentPath(path: string, id: string): Promise<string | undefined>;

@@ -23,7 +23,13 @@ describe.each(adapters)("$label", (adapter) => {
       maxLength: 6,
     });
     const check = fc.property(fc.constantFrom(...dialogs), prose, (view, lines) => {
-      expect(adapter.readScreen({ ...view, lines: [...lines, ...view.lines.slice(lines.length)] }).kind).toBe("dialog");
+      expect(
+        adapter.readScreen({
+          ...view,
+          lines: [...lines, ...view.lines],
+          cursor: { ...view.cursor, y: view.cursor.y + lines.length },
+        }).kind,
+      ).toBe("dialog");
     });
     fc.assert(check, { seed: 1, numRuns: 500 });
   });

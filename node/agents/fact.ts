@@ -23,6 +23,8 @@ export type Fact =
   | {
       type: "entry";
       entry: Draft;
+      /** For a CLI that writes a record again as it grows: of the entries with one key, the first is shown. */
+      key?: string;
       /** The id of the tool call behind it. */
       call?: string;
       /** A script that calls tools. The first `action` that it causes takes its place. */
@@ -30,6 +32,8 @@ export type Fact =
       images?: InlineImage[];
       /** The edit that the call would make. Its line numbers are not known yet. */
       proposed?: Diff[];
+      /** Where a command would run, if the call says. */
+      folder?: string;
     }
   /** The reply that the model got to a call. `outputFile` holds the whole of an output that the CLI cut. */
   | { type: "result"; call: string; tool: Partial<ToolDraft>; images?: InlineImage[]; outputFile?: string }
@@ -47,6 +51,10 @@ export type Fact =
    */
   | { type: "link"; id: string; parent?: string | null; prompt?: "deep" | "shallow" }
   | { type: "rollback"; turns: number }
+  /** Drops the prompt with that key, and all after it. */
+  | { type: "rewind"; key: string }
+  /** While on, entries are copies of earlier ones. */
+  | { type: "copies"; on: boolean }
   /** `ended` closes the turn only if it is still open. `beganAt` tells a fork's own turns from replayed ones. */
   | { type: "turn"; state: TurnState | "ended"; beganAt?: number }
   /** One response's usage. Of those with the same key, the largest counts. */

@@ -5,8 +5,10 @@ import type { Process } from "../processes/process.ts";
 import type { Adapter } from "./adapter.ts";
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
+import { gemini } from "./gemini/index.ts";
+import { opencode } from "./opencode/index.ts";
 
-export const adapters: readonly Adapter[] = [claude, codex];
+export const adapters: readonly Adapter[] = [claude, codex, opencode, gemini];
 
 export function adapterOf(agent: Agent): Adapter | undefined {
   return adapters.find(({ id }) => id === agent);

@@ -37,6 +37,8 @@ export function readMenu(rows: string[], startsItem: RegExp): Menu | undefined {
   for (let row; (row = inside(gap(y) ? ++y : y)) !== undefined; y++) {
     const number = numbered && row.startsWith(`${menu.items.length + 1}. `) ? `${menu.items.length + 1}. ` : "";
     if (number || startsItem.test(row)) {
+      // An arrow in place of the pointer says that more options are off the screen.
+      if (/[↑↓]/.test(rows[y]?.slice(0, column) ?? "")) return undefined;
       indent = number.length;
       menu.items.push({ rows: [row.slice(indent).trimStart()] });
     } else if (menu.items.length === 0) return undefined;
@@ -58,9 +60,9 @@ export function unwrap(rows: string[]): string {
 
 /** Rows as a block of text, less their common indent and any empty rows around them. */
 export function dedent(rows: string[]): string {
-  const indent = Math.min(...rows.filter(Boolean).map((row) => row.search(/\S/)));
+  const indent = Math.min(...rows.map((row) => row.search(/\S/)).filter((column) => column >= 0));
   return rows
-    .map((row) => row.slice(indent))
+    .map((row) => row.slice(indent).trimEnd())
     .join("\n")
     .replace(/\n{3,}/g, "\n\n")
     .replace(/^\n+|\n+$/g, "");

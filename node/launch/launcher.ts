@@ -25,6 +25,8 @@ const invalid = (message: string): ApiError => new ApiError(400, "invalid", mess
 function checkOptions(adapter: Adapter | undefined, options: LaunchOptions): void {
   const [given] = Object.entries(options).find(([, value]) => value) ?? [];
   if (!adapter && given) throw invalid(`${given} needs an agent's preset; it means nothing to a shell or a command.`);
+  const lacking = adapter?.lacks?.find((option) => options[option]);
+  if (lacking) throw invalid(`${adapter?.label} has no ${lacking} option.`);
   const modes = adapter?.modes.map(({ id }) => id) ?? [];
   if (options.mode && !modes.includes(options.mode)) {
     throw invalid(`${adapter?.label} has no permission mode ${options.mode}. It has: ${modes.join(", ")}.`);
@@ -49,7 +51,7 @@ export class Launcher {
     const { env } = this.tmux;
     const cwd = await this.folders.resolve(typedCwd);
     const agents = adapters.map(async (adapter): Promise<Preset> => {
-      const { id, label, models, efforts, modes } = adapter;
+      const { id, label, models, efforts, modes, lacks } = adapter;
       const mode = adapter.modeInForce(cwd, env);
       const path = (await this.#programs.find(adapter.program))?.program ?? null;
       return {
@@ -59,6 +61,7 @@ export class Launcher {
         models,
         efforts,
         modes,
+        lacks,
         modeInForce: { ...mode, source: withTilde(mode.source, env.HOME ?? "/") },
       };
     });
@@ -116,7 +119,8 @@ export class Launcher {
 
   async #launch({ name: typedName, cwd: typedCwd, preset, command, ...options }: Request): Promise<PaneWatch> {
     const { tmux, registry } = this;
-    if (!preset === !command) throw invalid("Give either a preset (claude, codex or shell) or a command.");
+    if (!preset === !command)
+      throw invalid("Give either a preset (claude, codex, opencode, gemini or shell) or a command.");
     checkOptions(preset && adapterOf(preset), options);
     const cwd = await this.folders.resolve(typedCwd);
     const start = await this.#plan(cwd, preset ?? "shell", options, command);
@@ -142,6 +146,15 @@ export class Launcher {
     return registry.find(id);
   }
 
+  #refuseHarm(adapter: Adapter, cwd: string): void {
+    const harm = adapter.harmsUnused?.(cwd, this.tmux.env);
+    const unused = this.registry
+      .list()
+      .find((one) => one.agent === adapter.id && one.cwd === cwd && !one.changedAt && one.reason !== "exited");
+    if (harm && unused)
+      throw new ApiError(409, "would_harm", `${unused.name} runs in that folder and has had no message yet. ${harm}`);
+  }
+
   #freeName(wish: string): string {
     const stem = Name.safeParse(wish.slice(0, NAME_CHARS - 4)).data ?? "session";
     const taken = new Set(this.registry.list().map(({ name }) => name));
@@ -155,6 +168,7 @@ export class Launcher {
     let argv = command ? [shellOf(env), "-c", command] : [shellOf(env), "-l"];
     const adapter = adapterOf(agent);
     if (adapter) {
+      this.#refuseHarm(adapter, cwd);
       const found = await this.#programs.find(adapter.program);
       if (!found) {
         throw new ApiError(

@@ -70,15 +70,20 @@ export class Answerer {
       await this.#highlight(watch, input.prompt, index);
       post.busy = true;
       const ready = text ? await this.#type(watch, asking, index, text) : asking;
+      // Among tick boxes, typing is what ticks it.
+      if (text && options.some(({ checked }) => checked !== undefined)) return;
       post.spent = ready.prompt.id;
       await press(this.tmux, watch.pane.id, "enter");
       // A tick is no answer yet; the ticks are noted with the Submit that follows them.
       if (option.checked === undefined) this.#note(watch, asking, actor, text || withTicks(option, options), option);
       if (!(await lookUntil(watch, REACTION_MS, () => watch.closed || watch.sight.asking?.prompt.id !== post.spent))) {
+        // Codex asks about a script's parallel calls one after another, and nothing tells two equal ones apart.
+        watch.renewPrompt();
+        await watch.look();
         throw new ApiError(
           409,
           "answer_unconfirmed",
-          "The answer was typed, but the dialog is still open. Look at the terminal.",
+          "The answer was typed, but the dialog is still open, or asks the same again.",
         );
       }
     });
@@ -130,7 +135,10 @@ export class Answerer {
     await watch.look();
     for (let moves = this.#current(watch, prompt).prompt.options.length; moves > 0 && at() !== index; moves--) {
       const from = at();
-      await press(this.tmux, watch.pane.id, from < index ? "down" : "up");
+      const [back, on] = watch.sight.asking?.dialog?.sideways
+        ? (["left", "right"] as const)
+        : (["up", "down"] as const);
+      await press(this.tmux, watch.pane.id, from < index ? on : back);
       if (!(await lookUntil(watch, REACTION_MS, () => at() !== from))) break;
     }
     if ((await this.#confirm(watch, prompt)).dialog?.highlighted !== index) {
@@ -143,7 +151,11 @@ export class Answerer {
   }
 
   /** The text takes the place of the option's label, which makes it another prompt. */
-  async #type(watch: PaneWatch, { prompt, progress }: Asking, index: number, text: string): Promise<Asking> {
+  async #type(watch: PaneWatch, { prompt, progress, dialog }: Asking, index: number, text: string): Promise<Asking> {
+    if (dialog?.enterOpensText) {
+      await press(this.tmux, watch.pane.id, "enter");
+      await this.#confirm(watch, prompt.id);
+    }
     await paste(this.tmux, watch.pane.id, [text]);
     await lookUntil(watch, REACTION_MS, () => watch.sight.asking?.prompt.id !== prompt.id);
     const now = watch.sight.asking;

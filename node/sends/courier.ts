@@ -31,7 +31,12 @@ function occupantOf({ agent, sight }: PaneWatch): Addressee {
   };
 }
 
-function gateOf(watch: PaneWatch, meantFor: Addressee): Gate {
+function gateOf(watch: PaneWatch, meantFor: Addressee, text: string): Gate {
+  const { adapter } = watch;
+  const needsRest =
+    adapter?.holdDuringTurn === "commands"
+      ? text.startsWith("/") && adapter.isCommand(text)
+      : !!adapter?.holdDuringTurn;
   const { process, screen, binding } = watch.sight;
   const exited = watch.record.exitedAt !== undefined || watch.pane.dead;
   const pane = {
@@ -41,6 +46,7 @@ function gateOf(watch: PaneWatch, meantFor: Addressee): Gate {
     foreground: process?.foreground,
     screen,
     signal: binding.signal,
+    needsRest,
   };
   return gate(pane, meantFor);
 }
@@ -122,7 +128,7 @@ export class Courier {
       .pending(watch.id)
       .some(({ start, state }) => /queued|sending/.test(state) && watch.adapter?.isCommand(start));
     if (commanded || Date.now() - (this.#commandedAt.get(watch) ?? 0) < COMMAND_EFFECT_MS) meantFor.conversation = null;
-    const verdict = gateOf(watch, meantFor);
+    const verdict = gateOf(watch, meantFor, cleaned);
     if (verdict.kind === "refuse") throw new ApiError(409, verdict.code, verdict.reason);
     if (this.store.pending(watch.id).length >= QUEUED_SENDS) {
       throw new ApiError(
@@ -185,7 +191,7 @@ export class Courier {
       if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(send, { state: "delivered" });
     }
     for (const send of pending.filter(({ state }) => state === "queued")) {
-      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send);
+      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send, send.start);
       if (verdict.kind === "refuse") this.#set(send, { state: "refused", reason: verdict.reason });
       else if (verdict.kind === "open") void this.#deliver(watch, send);
       else if (verdict.reason !== (send.reason ?? "")) this.#set(send, { state: "queued", reason: verdict.reason });

@@ -61,13 +61,19 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
   const pastes = pastesFor(adapter, text, delivery.pasted, watch.sight.rows ?? 0);
   const patience = PATIENCE_MS + pastes.length * PATIENCE_PER_PASTE_MS;
 
-  await paste(tmux, watch.pane.id, pastes);
+  for (const [index, batch] of (adapter.pasteGapMs ? pastes.map((one) => [one]) : [pastes]).entries()) {
+    if (index > 0) await sleep(adapter.pasteGapMs);
+    await paste(tmux, watch.pane.id, batch);
+  }
   // Enter is pressed only on our own text, seen in the box a moment before. A dialog can open at any time.
   let last: string | undefined;
+  let since = 0;
   const settled = (): boolean => {
     const previous = last;
     last = draft()?.join("\n");
-    return last !== undefined && last === previous && (command || showsOnly(draft() ?? [], text));
+    if (last !== previous) since = Date.now();
+    const still = last === previous && Date.now() - since >= (adapter.pasteGuardMs ?? 0);
+    return last !== undefined && still && (command || showsOnly(draft() ?? [], text));
   };
   let interrupted = false;
   for (;;) {
@@ -94,12 +100,10 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
 
   await press(tmux, watch.pane.id, "enter");
   // Claude takes out direction marks and the like at the first Enter, and sends what is left at the second.
-  if (
-    !command &&
-    /\p{Cf}/u.test(text) &&
-    !(await lookUntil(watch, ECHO_MS, () => heard() || !draft())) &&
-    showsOnly(draft() ?? [], text)
-  ) {
+  // A CLI with a paste guard can drop an Enter while it is busy drawing.
+  for (let again = command ? 0 : adapter.pasteGuardMs ? 3 : Number(/\p{Cf}/u.test(text)); again > 0; again--) {
+    const left = await lookUntil(watch, 2 * ECHO_MS, () => heard() || !draft());
+    if (left || dialog() || !showsOnly(draft() ?? [], text)) break;
     await press(tmux, watch.pane.id, "enter");
   }
   let leftAt: number | undefined;

@@ -16,6 +16,8 @@ export interface Doorstep extends Addressee {
   foreground: boolean | undefined;
   screen: Screen;
   signal: Signal | undefined;
+  /** This message may not go in during a turn. */
+  needsRest?: boolean;
 }
 
 export type Gate =
@@ -48,5 +50,7 @@ export function gate(pane: Doorstep, meantFor: Addressee): Gate {
   if (pane.screen.kind === "dialog" || pane.signal?.state === "waiting") return hold(AT_PROMPT);
   if (pane.screen.kind === "draft") return hold("There is a draft in the terminal's input box. Send or clear it.");
   if (pane.screen.kind === "unknown") return hold("Waiting for the agent's input box.");
+  if (pane.needsRest && (pane.screen.busy || pane.signal?.starting || pane.signal?.state === "busy"))
+    return hold("Waiting for the turn to end.");
   return { kind: "open" };
 }

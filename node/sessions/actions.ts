@@ -9,6 +9,7 @@ import type { PaneWatch } from "./watch.ts";
 
 /** Long enough for a CLI to act on a key. */
 const REACTION_MS = 1500;
+const KEY_GAP_MS = 200;
 const LOOK_MS = 40;
 
 /** Looks at a pane until `done`. Resolves with false if the time runs out or the pane closes first. */
@@ -49,7 +50,12 @@ export async function interrupt(tmux: Tmux, watch: PaneWatch): Promise<void> {
   if (watch.agent === "shell") return press(tmux, watch.pane.id, "ctrlC");
   const active = (): boolean => watch.standing.status === "working" || watch.standing.reason === "prompt";
   if (!active()) return;
-  await press(tmux, watch.pane.id, "escape");
+  const presses = watch.standing.status === "working" ? (watch.adapter?.escapesToInterrupt ?? 1) : 1;
+  for (let count = 1; count <= presses; count++) {
+    await press(tmux, watch.pane.id, "escape");
+    // Two in one read are a single Alt-Esc.
+    if (count < presses) await sleep(KEY_GAP_MS);
+  }
   await lookUntil(watch, REACTION_MS, () => !active());
 }
 

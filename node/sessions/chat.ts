@@ -1,5 +1,4 @@
 /** A session's conversation: a page on request, or followed over a socket. */
-import { existsSync } from "node:fs";
 import { ApiError, CLOSE_SESSION_GONE } from "../../shared/api/error.ts";
 import type { Accept } from "../../shared/api/operation.ts";
 import type { ChatPage } from "../../shared/model/entry.ts";
@@ -23,8 +22,9 @@ export async function transcriptOf(watch: PaneWatch, subagent?: string): Promise
   if (!main) throw new ApiError(409, "conversation_changed", "The session has no transcript now.");
   if (subagent === undefined) return main;
   const path = await main.adapter.subagentPath(main.path, subagent);
-  if (!path || !existsSync(path)) throw new ApiError(404, "no_subagent", "That subagent has no transcript.");
-  return new Transcript(main.adapter, path);
+  const transcript = path ? new Transcript(main.adapter, path) : undefined;
+  if (transcript && (await transcript.source.size().catch(() => 0)) > 0) return transcript;
+  throw new ApiError(404, "no_subagent", "That subagent has no transcript.");
 }
 
 /** A full-screen program leaves many empty rows between its parts. */
@@ -34,10 +34,11 @@ async function paneText(tmux: Tmux, watch: PaneWatch): Promise<string> {
 
 async function pageWithoutTranscript(tmux: Tmux, watch: PaneWatch): Promise<ChatPage> {
   const nothing = { entries: [], before: null, info: {} };
-  const { conversation, candidates } = watch.sight.binding;
+  const { conversation, candidates, fresh, notice } = watch.sight.binding;
   const { exitedAt } = watch.record;
-  if (conversation && !exitedAt) return { ...nothing, source: "empty" };
+  if ((conversation || fresh) && !exitedAt) return { ...nothing, source: "empty" };
   const why = (): string => {
+    if (notice) return notice;
     if (watch.agent === "shell") return "A shell keeps no transcript.";
     if (exitedAt) return "The agent exited without a conversation.";
     return candidates

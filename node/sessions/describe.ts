@@ -2,7 +2,7 @@
 import type { Session } from "../../shared/model/session.ts";
 import type { PaneWatch } from "./watch.ts";
 
-const DETAIL_CHARS = 160;
+const DETAIL_CHARS = 200;
 
 const paneNumber = ({ pane }: PaneWatch): number => Number(pane.id.slice(1));
 

@@ -78,6 +78,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     this.emit("written");
     this.stir();
   });
+  #showing = 0;
   #timers: NodeJS.Timeout[] = [];
   #environment: { pid: number; env: Environment } | undefined;
   #recalled = new Map<string, Tail>();
@@ -116,6 +117,11 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
 
   remember(changes: SessionRecord): void {
     if (!this.closed) this.around.records.update(this.id, changes);
+  }
+
+  /** Gives the open prompt a new id at the next look. */
+  renewPrompt(): void {
+    this.#showing++;
   }
 
   /** Something has happened in the pane. */
@@ -205,7 +211,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     // A CLI on its way out removes its signs before its process ends. What it held is kept, to read and to resume.
     // One that is being resumed has put none up yet.
     const same = this.sight.process?.pid === process.pid || this.record.launchedAt !== undefined;
-    const leaving = !binding.conversation && same && !binding.candidates;
+    const leaving = !binding.conversation && same && !binding.candidates && !binding.fresh;
     const conversation = leaving ? this.record.conversation : binding.conversation;
     this.remember({
       agent: adapter.id,
@@ -237,7 +243,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     const dialog = screen.kind === "dialog" ? adapter.readDialog(view) : undefined;
     const open = tail?.open ?? new OpenCalls();
     const prompt = promptOf(view, dialog, open);
-    const key = `${process.pid} ${open.progress} ${wordsOf(prompt)}`;
+    const key = `${process.pid} ${this.#showing} ${open.progress} ${dialog?.serial} ${wordsOf(prompt)}`;
     const known = this.sight.asking?.key === key ? this.sight.asking : undefined;
     const id = known?.prompt.id ?? randomBytes(8).toString("hex");
     return {

@@ -5,7 +5,6 @@ import { ApiError } from "../../shared/api/error.ts";
 import type { Image } from "../../shared/api/operation.ts";
 import type { EntryDetail } from "../../shared/model/entry.ts";
 import type { Item } from "./fold.ts";
-import { linesFrom } from "./lines.ts";
 import { present, readItem } from "./page.ts";
 import { Source } from "./source.ts";
 import type { Transcript } from "./transcript.ts";
@@ -38,7 +37,7 @@ export async function readDetail(transcript: Transcript, id: string): Promise<En
     entry.output = (await readOutputFile(transcript, item.outputFile)) ?? entry.output;
   const records = [];
   for (const { offset, end } of item.spans) {
-    for await (const { text } of linesFrom(transcript.source, offset, end)) if (text) records.push(text);
+    for await (const { text } of transcript.source.lines(offset, end)) if (text) records.push(text);
   }
   return { entry, records };
 }

@@ -26,7 +26,7 @@ async function writerOf(path: string): Promise<Adapter> {
     if (++count === SNIFFED_LINES) break;
   }
   throw new Error(
-    `${path} is not a transcript of ${adapters.map(({ label }) => label).join(" or ")}: those are JSON lines in UTF-8.`,
+    `${path} is not a transcript of ${new Intl.ListFormat("en", { type: "disjunction" }).format(adapters.flatMap(({ label, journal }) => (journal ? [] : label)))}: those are JSON lines in UTF-8.`,
   );
 }
 

@@ -14,6 +14,7 @@ export interface Item {
   spans: { offset: number; end: number }[];
   images: InlineImage[];
   outputFile?: string;
+  key?: string;
   call?: string;
   script?: boolean;
   /** An action has described it, which no raw result overrides. */
@@ -24,6 +25,10 @@ type FactOf<T extends Fact["type"]> = Extract<Fact, { type: T }>;
 
 const isPrompt = ({ entry }: Item): boolean => entry.kind === "user" && !entry.command && !entry.queued;
 
+/** A place kept for text that is still being written. */
+export const isBlank = ({ entry }: Item): boolean =>
+  (entry.kind === "assistant" || entry.kind === "reasoning") && entry.text.trim() === "";
+
 export class Fold {
   items: Item[] = [];
   readonly info = new Info();
@@ -33,6 +38,7 @@ export class Fold {
   readonly open = new Set<Item>();
   readonly #tree = new Tree();
   #images: InlineImage[] = [];
+  #copying = false;
   #changed = new Set<Item>();
   #removed: string[] = [];
 
@@ -47,7 +53,7 @@ export class Fold {
 
   /** What changed since the last call. */
   drain(): { changed: Item[]; removed: string[] } {
-    const changes = { changed: [...this.#changed], removed: this.#removed };
+    const changes = { changed: [...this.#changed].filter((item) => !isBlank(item)), removed: this.#removed };
     this.#changed = new Set();
     this.#removed = [];
     return changes;
@@ -88,6 +94,15 @@ export class Fold {
         else if (fact.turns > 0) this.unsureBefore = row.offset;
         return;
       }
+      case "rewind": {
+        const first = this.items.find(({ key }) => key?.startsWith(fact.key));
+        if (!first) this.unsureBefore = row.offset;
+        else if (isPrompt(first)) this.#rewind(first.offset - 1, row.offset);
+        return;
+      }
+      case "copies":
+        this.#copying = fact.on;
+        return;
       default:
         return;
     }
@@ -120,7 +135,13 @@ export class Fold {
     return [...this.open].filter(({ entry }) => entry.kind === "user");
   }
 
-  #entry({ entry, call, script, images = [] }: FactOf<"entry">, row: Row, id: string): void {
+  #entry({ entry, key, call, script, images = [] }: FactOf<"entry">, row: Row, id: string): void {
+    const earlier = key ? this.items.findLast((item) => item.key === key) : undefined;
+    if (earlier && isBlank(earlier)) {
+      earlier.entry.text = entry.text;
+      this.#touch(earlier, row);
+    }
+    if (earlier || this.#copying) return;
     if (entry.kind === "user" && !entry.queued) {
       // Several queued messages can come back as one. Two with the same text come back one at a time.
       let rest = entry.text;
@@ -130,7 +151,7 @@ export class Fold {
         this.#remove((item) => item === queued);
       }
     }
-    const item = Object.assign(this.#push(entry, row, id), { call, script });
+    const item = Object.assign(this.#push(entry, row, id), { key, call, script });
     item.images = entry.kind === "user" ? [...this.#images.splice(0), ...images] : images;
     if ((entry.kind === "tool" && entry.state === "running") || (entry.kind === "user" && entry.queued))
       this.open.add(item);

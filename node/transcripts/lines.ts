@@ -1,6 +1,6 @@
 /** Splits a source into lines at byte 0x0A and nowhere else, since U+2028 is legal inside JSON strings. */
 import { parseObject } from "../agents/json.ts";
-import type { Source } from "./source.ts";
+import { type Segment, Source } from "./source.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 /** Room for a prompt with several photos. */
@@ -11,6 +11,22 @@ export interface Line {
   end: number;
   /** Absent if the line is longer than `LINE_BYTES`. */
   text: string | undefined;
+}
+
+/** Records at rising offsets: the lines of a file, or whatever a CLI keeps in place of one. */
+export interface Journal {
+  size(): Promise<number>;
+  lines(from: number, to: number): AsyncIterable<Line>;
+  lineStart(offset: number): Promise<number>;
+}
+
+export function fileJournal(segments: readonly Segment[]): Journal {
+  const source = new Source(segments);
+  return {
+    size: () => source.size(),
+    lines: (from, to) => linesFrom(source, from, to),
+    lineStart: (offset) => lineStart(source, offset),
+  };
 }
 
 const decoder = new TextDecoder();
@@ -46,7 +62,7 @@ export async function* linesFrom(source: Source, from: number, to: number): Asyn
 }
 
 /** The start of the line that holds `offset`. */
-export async function lineStart(source: Source, offset: number): Promise<number> {
+async function lineStart(source: Source, offset: number): Promise<number> {
   for (let end = offset; end > 0;) {
     const start = Math.max(0, end - CHUNK_BYTES / 8);
     let found = -1;

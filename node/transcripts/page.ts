@@ -1,7 +1,7 @@
 /** Reads a page of entries from a transcript's end, or from before an entry, in time that does not grow with the file. */
 import type { ChatPage, Entry } from "../../shared/model/entry.ts";
 import { modifiedAt } from "../agents/files.ts";
-import { Fold, type Item } from "./fold.ts";
+import { Fold, isBlank, type Item } from "./fold.ts";
 import { entryId, offsetOf } from "./ids.ts";
 import type { Row, Transcript } from "./transcript.ts";
 
@@ -58,7 +58,7 @@ async function readWindow(
 ): Promise<Window> {
   const size = await transcript.source.size();
   const end = Math.min(cursor?.offset ?? size, size);
-  const wanted = ({ entry }: Item): boolean => cursor?.wanted(entry.id) ?? true;
+  const wanted = (item: Item): boolean => !isBlank(item) && (cursor?.wanted(item.entry.id) ?? true);
   const ahead: Row[] = [];
   const further = transcript.rows(end, size);
   let rows: Row[] = [];

@@ -1,6 +1,12 @@
 /** A conversation's bytes: one file, or the parts of several that continue one another, at one run of offsets. */
 import { open, readFile, stat } from "node:fs/promises";
-import type { Segment } from "../agents/adapter.ts";
+
+/** The part of a file that belongs to a conversation. */
+export interface Segment {
+  path: string;
+  /** Default: the file's end, wherever that is when it is read. */
+  end?: number;
+}
 
 /** A compressed transcript cannot be read from its end, so it is unpacked in memory. */
 const UNPACKED_BYTES = 256 * 1024 * 1024;

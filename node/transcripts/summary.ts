@@ -80,7 +80,7 @@ export async function summarise(transcript: Transcript): Promise<Summary> {
       if (fact.type === "turn") turn = nextTurn(turn, fact, row.at);
       if (fact.type === "conversation" && !(fact.first && conversationId)) conversationId = fact.id;
     }
-    fold.add({ ...row, facts: row.facts.filter(({ type }) => /^(entry|unqueue|turn)$/.test(type)) });
+    fold.add({ ...row, facts: row.facts.filter(({ type }) => /^(entry|unqueue|turn|copies)$/.test(type)) });
     if (fold.items.length > 2 * KEPT_ENTRIES) {
       fold.drain();
       count(fold.trim(KEPT_ENTRIES));

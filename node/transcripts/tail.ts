@@ -8,7 +8,7 @@ import { nextTurn, NO_TURN, type Turn } from "./turn.ts";
 const REACH_BYTES = 4 * 1024 * 1024;
 const KEPT_RECEIPTS = 200;
 const KEPT_PROMPTS = 10;
-const KEPT_CHARS = 200;
+const KEPT_CHARS = 240;
 
 /** The CLIs trim, turn tabs into spaces and drop invisible characters; none of that makes it another message. */
 export function digestOf(text: string): string {
@@ -63,7 +63,7 @@ export class Tail {
       if (fact.type === "turn") this.turn = nextTurn(this.turn, fact, at);
       if (fact.type === "heard")
         this.heard = [...this.heard.slice(1 - KEPT_RECEIPTS), { digest: digestOf(fact.text), at: at ?? 0 }];
-      if (fact.type !== "entry") continue;
+      if (fact.type !== "entry" || (fact.entry.kind === "assistant" && !fact.entry.text)) continue;
       const { entry } = fact;
       const start = copy(entry.text.slice(0, KEPT_CHARS));
       this.changedAt = at ?? this.changedAt;

@@ -3,8 +3,7 @@ import { createHash } from "node:crypto";
 import type { Adapter } from "../agents/adapter.ts";
 import type { Decoded } from "../agents/fact.ts";
 import { parseObject, timeOf } from "../agents/json.ts";
-import { type Line, LINE_BYTES, linesFrom, lineStart } from "./lines.ts";
-import { Source } from "./source.ts";
+import { fileJournal, type Journal, type Line, LINE_BYTES } from "./lines.ts";
 
 /** A first step back that covers the last turn of most conversations. */
 const FIRST_SPAN = 256 * 1024;
@@ -23,18 +22,19 @@ export class Transcript {
   constructor(
     readonly adapter: Adapter,
     readonly path: string,
-    readonly source = new Source([{ path }]),
+    readonly source: Journal = adapter.journal?.(path) ?? fileJournal([{ path }]),
   ) {
     this.tag = createHash("sha256").update(path).digest("hex").slice(0, 6);
   }
 
   /** With the history that it continues. */
   static async open(adapter: Adapter, path: string): Promise<Transcript> {
-    return new Transcript(adapter, path, new Source([...(await adapter.ancestors(path)), { path }]));
+    const earlier = await adapter.ancestors(path);
+    return new Transcript(adapter, path, earlier.length ? fileJournal([...earlier, { path }]) : undefined);
   }
 
   async *rows(from: number, to: number): AsyncGenerator<Row> {
-    for await (const line of linesFrom(this.source, from, to)) {
+    for await (const line of this.source.lines(from, to)) {
       yield { offset: line.offset, end: line.end, ...this.#decode(line) };
     }
   }
@@ -42,7 +42,7 @@ export class Transcript {
   /** Steps back from `end`. Each step gives the rows, in order, that come just before those of the last step. */
   async *stepsBack(end: number): AsyncGenerator<{ rows: Row[]; start: number }> {
     for (let to = end, span = FIRST_SPAN; to > 0; span = Math.min(span * 2, LARGEST_SPAN)) {
-      const start = await lineStart(this.source, Math.max(0, to - span));
+      const start = await this.source.lineStart(Math.max(0, to - span));
       const rows = [];
       for await (const row of this.rows(start, to)) rows.push(row);
       yield { rows, start };

@@ -42,7 +42,11 @@ export const Launch = z.object({
     .optional()
     .describe("A shell line, in place of a preset."),
   prompt: Message.optional().describe("Sent once the agent is ready."),
-  resume: z.guid("must be a conversation's id").optional(),
+  resume: z
+    .string()
+    .trim()
+    .regex(/^\w[\w-]{7,79}$/, "must be a conversation's id")
+    .optional(),
   model: Word.optional(),
   effort: Word.optional(),
   mode: Word.optional().describe("One of the preset's permission modes. Default: the CLI's own setting."),
@@ -57,6 +61,10 @@ export const Preset = z.object({
   models: z.array(z.string()).describe("Suggestions; any other name is passed on too."),
   efforts: z.array(z.string()),
   modes: z.array(z.object({ id: z.string(), label: z.string(), risky: z.boolean().optional() })),
+  lacks: z
+    .array(z.enum(["effort", "systemPrompt"]))
+    .optional()
+    .describe("Options that this CLI cannot be given."),
   modeInForce: z
     .object({ label: z.string(), source: z.string() })
     .optional()

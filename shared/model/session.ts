@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Prompt } from "./prompt.ts";
 
-export const Agent = z.enum(["claude", "codex", "shell"]);
+export const Agent = z.enum(["claude", "codex", "opencode", "gemini", "shell"]);
 export type Agent = z.infer<typeof Agent>;
 
 export const Status = z.enum(["idle", "working", "review"]);

@@ -119,7 +119,7 @@ test("a failure is one line, or one JSON object, and a non-zero exit", async () 
     [["new", "x", "--cwd", "missing"], "does not exist"],
     [["output", "x", "--lines", "many"], "whole number"],
     [["frobnicate"], "unknown command"],
-    [["transcript", "~/.bashrc"], "not a transcript of Claude Code or Codex"],
+    [["transcript", "~/.bashrc"], "not a transcript of Claude Code, Codex, or Gemini"],
     [["transcript", "missing.jsonl"], "does not exist"],
     [["ls"], "No hub is running", elsewhere],
     [["ls"], "Sign in", { TMUSTER_URL: `localhost:${port}/`, TMUSTER_AUTH_TOKEN: "wrong" }],
@@ -142,7 +142,7 @@ test("a failure is one line, or one JSON object, and a non-zero exit", async () 
 
 test("doctor names the CLIs that a launch would run, and fails without tmux", async () => {
   const { checks } = await json("doctor");
-  expect(checks.map(({ state }: { state: string }) => state)).toEqual(Array(7).fill("ok"));
+  expect(checks.map(({ state }: { state: string }) => state)).toEqual(Array(9).fill("ok"));
   expect(JSON.stringify(checks)).toMatch(/\(Claude Code\) at [^"]*test\/clis/);
   expect(await world.cli(["doctor"], { env: { PATH: "/nonexistent" } })).toMatchObject({
     code: 1,

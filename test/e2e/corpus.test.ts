@@ -14,7 +14,7 @@ const expected: Record<string, Record<string, unknown>> = corpus
   : {};
 
 describe.skipIf(!corpus)("public transcripts (faults 27, 30 and 31)", () => {
-  test.each(adapters)(
+  test.each(adapters.filter(({ journal }) => !journal))(
     "every $label file gives its expected facts, and the same chat at any page size",
     async (adapter) => {
       const files = Object.entries(expected).filter(([, facts]) => facts.agent === adapter.id);

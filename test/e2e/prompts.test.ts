@@ -165,6 +165,80 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
     expect(prompt?.options.map(({ checked }) => checked)).toEqual([true, true, undefined, undefined]);
     await choose(prompt!, /Submit/);
     expect(await answered()).toContain(`Red, ${options[1]}`);
+
+    ({ prompt } = await choose(await ask("some of"), /Type/, "my own"));
+    await choose(prompt!, /Submit/);
+    expect(await answered()).toContain("my own");
+  });
+
+  test("a prompt never looks smaller than it is: an overwrite shows what is lost, and a tiny pane gets keys", async () => {
+    world.model.on("overwrite", [{ tools: [{ read: "a.txt" }] }, { tools: [{ write: "a.txt", content: "new\n" }] }]);
+    world.model.on("cramped", [{ tools: [{ shell: `touch first; echo ${"a".repeat(40)} > second` }] }]);
+    const { tmux } = await start("claude");
+    const overwrite = await ask("overwrite");
+    expect([overwrite.diffs, overwrite.subject]).toEqual([undefined, expect.stringMatching(/-one[^]*-two[^]*\+new/)]);
+    await choose(overwrite, "deny");
+    await world.tmux("resize-window", "-t", tmux.pane, "-x", "32", "-y", "10");
+    await world.api.send({ s: "s", text: "cramped" });
+    expect((await world.session("s", ({ prompt }) => prompt)).prompt).toMatchObject({ kind: "unknown", options: [] });
+  });
+
+  test("Claude's prompt keeps a command's empty lines, and never shows one edit's diff for another", async () => {
+    const command = "touch 'Fix the bug\n\nLonger text' && touch x";
+    const long = `START${" foo();".repeat(400)}`;
+    world.model.on("empty line", [{ tools: [{ shell: command }] }]);
+    const edits = [
+      { edit: "m.js", from: long, to: `wipe();${" bar();".repeat(400)}` },
+      { edit: "m.js", from: "v1", to: "v2" },
+    ];
+    world.model.on("two edits", [{ tools: [{ read: "m.js" }] }, { tools: edits }]);
+    await start("claude", undefined, world.project("edits", { "m.js": `${long}\n// v1\n` }));
+    const prompt = await ask("empty line");
+    expect(prompt.subject).toBe(command);
+    await choose(prompt, "deny");
+    const first = await ask("two edits");
+    expect([first.kind, first.diffs, first.subject]).toEqual([
+      "edit",
+      undefined,
+      expect.stringContaining("off the screen"),
+    ]);
+  });
+
+  test("Codex's prompt says where a command runs, and never shows a script's earlier patch", async () => {
+    const patch = (body: string) =>
+      `await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n${body}\n*** End Patch`)})`;
+    const deletion =
+      'await tools["apply_patch"](["*** Begin Patch", "*** Delete File: a.txt", "*** End Patch"].join("\\n"))';
+    const elsewhere = {
+      cmd: "touch here",
+      workdir: world.home,
+      sandbox_permissions: "require_escalated",
+      justification: "why",
+    };
+    world.model.on("two patches", [
+      { tools: [{ script: `${patch("*** Update File: a.txt\n@@\n-two\n+TWO")}; ${deletion}` }] },
+    ]);
+    world.model.on("elsewhere", [{ tools: [{ script: `await tools.exec_command(${JSON.stringify(elsewhere)})` }] }]);
+    await start("codex", "read-only");
+    const first = await ask("two patches");
+    await choose(first, "allow");
+    const second = await asked(first);
+    expect([second.diffs, second.subject]).toEqual([undefined, expect.stringMatching(/^• Deleted a\.txt/)]);
+    await choose(second, "deny");
+    expect((await ask("elsewhere")).question).toContain(`It runs in ${world.home}.`);
+  });
+
+  test("two equal calls of one Codex script take an answer each", async () => {
+    const call =
+      'tools.exec_command({ cmd: "echo x >> count", sandbox_permissions: "require_escalated", justification: "why" })';
+    world.model.on("parallel", [{ tools: [{ script: `await Promise.all([${call}, ${call}])` }] }]);
+    const { cwd, tmux } = await start("codex");
+    const first = await ask("parallel");
+    await world.pressUntil(tmux.pane, "Enter", (screen) => screen.includes("You approved"));
+    await expect(choose(first, "allow")).rejects.toEqual(refusal(409, "prompt_gone"));
+    await choose(await asked(first), "allow");
+    await done();
+    expect(readFileSync(join(cwd, "count"), "utf8")).toBe("x\nx\n");
   });
 
   test("Claude's plan is shown, and allowing it does not switch to auto mode", async () => {
@@ -187,6 +261,7 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
       { text: "<proposed_plan>\n# Plan\n1. Do it\n</proposed_plan>\n" },
     ]);
     await start("codex");
+    await world.talk("s", "warm up");
     await world.api.send({ s: "s", text: "/plan" });
     const question = await ask("in plan mode");
     expect(question).toMatchObject({

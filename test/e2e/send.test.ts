@@ -223,6 +223,21 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
       .toMatchObject([{ state: "refused", reason: "The session ended.", text: "keep me" }]);
   });
 
+  test("a slash command that Codex would refuse during a turn waits for its end", async () => {
+    const reply = latch();
+    world.model.on("keep going", [{ wait: reply, text: "Over." }]);
+    const { id } = await world.launch("commands", "codex", { prompt: "keep going" });
+    await until(() => heard("keep going").length);
+    await world.session(id, ({ status, sends }) => status === "working" && sends.length === 0);
+    await until(async () => (await world.api.explain({ s: id })).because.startsWith("The CLI says"));
+    expect(await world.api.send({ s: id, text: "/compact" })).toMatchObject({
+      state: "queued",
+      reason: "Waiting for the turn to end.",
+    });
+    reply.open();
+    await world.entry(id, (entry) => entry.kind === "notice" && entry.topic === "compaction");
+  });
+
   test("a command that Codex leaves in its box is reported, not confirmed", async () => {
     const { id } = await world.launch("unknown", "codex");
     await world.talk(id, "warm up");

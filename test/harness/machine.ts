@@ -85,6 +85,12 @@ export class Machine {
       ENABLE_TOOL_SEARCH: "false",
       DISABLE_AUTOUPDATER: "1",
       SCRIPTED_KEY: "dummy",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      GEMINI_API_KEY: "dummy",
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
       ...this.options.env,
     };
     this.env = JSON.parse(JSON.stringify(env));
@@ -102,6 +108,25 @@ export class Machine {
       `model_provider = "scripted"\ncheck_for_update_on_startup = false\nfeatures.daemon_updates = false\n` +
         `tools.update_plan.enabled = true\n[model_providers.scripted]\n${provider}\n`,
     );
+    const gemini = {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      // With no model set, each turn starts with a request that picks one.
+      model: { name: "gemini-2.5-pro" },
+    };
+    this.write(".gemini/settings.json", JSON.stringify(gemini));
+    const models = { m1: { limit: { context: 100_000, output: 4000 } } };
+    const scripted = { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "dummy" }, models };
+    const opencode = {
+      model: "scripted/m1",
+      enabled_providers: ["scripted"],
+      permission: { bash: "ask", edit: "ask" },
+      provider: { scripted },
+    };
+    this.write(".config/opencode/opencode.json", JSON.stringify(opencode));
+    // OpenCode installs a package for plugins when it starts.
+    this.write(".npmrc", "offline=true\n");
     // /etc/profile resets the PATH, which would let a login shell find other copies of the CLIs.
     this.write(".bashrc", `PS1='\\W $ '\n`);
     this.write(".bash_profile", `export PATH='${this.env.PATH}'\n. ~/.bashrc\n`);
@@ -186,13 +211,15 @@ export class Machine {
 
   /** The newest transcript of a conversation. */
   transcript(id: string): string {
-    const files = [".claude/projects", ".codex/sessions"]
+    const files = [".claude/projects", ".codex/sessions", ".gemini/tmp"]
       .map((folder) => join(this.home, folder))
       .flatMap((folder) =>
         existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`) : [],
       );
     const found = files
-      .filter((path) => basename(path).includes(id) && path.endsWith(".jsonl"))
+      .filter(
+        (path) => (basename(path).includes(id) || path.endsWith(`-${id.slice(0, 8)}.jsonl`)) && path.endsWith(".jsonl"),
+      )
       .sort()
       .at(-1);
     if (!found) throw new Error(`${id} has no transcript.`);

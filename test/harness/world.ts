@@ -119,11 +119,11 @@ export class World extends Machine {
   /** Launches an agent in a trusted folder of its own name, and waits until it knows its conversation. */
   async launch(
     name: string,
-    preset: "claude" | "codex",
+    preset: Exclude<Session["agent"], "shell">,
     more: Partial<Parameters<World["api"]["launch"]>[0]> = {},
   ): Promise<Session> {
     const { id } = await this.api.launch({ name, preset, cwd: more.cwd ?? this.project(name), ...more });
-    return this.session(id, (session) => session.conversation);
+    return this.session(id, (session) => session.conversation || preset === "opencode");
   }
 
   /** Sends a message, and waits until its turn is over. */

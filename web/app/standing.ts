@@ -2,7 +2,13 @@
 import type { Agent, Reason, Session } from "../../shared/model/session.ts";
 import type { Tone } from "../ui/Mark.svelte";
 
-export const AGENT_NAMES: Record<Agent, string> = { claude: "Claude", codex: "Codex", shell: "Shell" };
+export const AGENT_NAMES: Record<Agent, string> = {
+  claude: "Claude",
+  codex: "Codex",
+  opencode: "OpenCode",
+  gemini: "Gemini",
+  shell: "Shell",
+};
 
 interface Standing {
   label: string;

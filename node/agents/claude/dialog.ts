@@ -31,12 +31,12 @@ function approvalOf({ rows }: Item): Omit<Option, "id"> {
   };
 }
 
+const withoutGutter = (row: string): string => row.replace(/^(\s*)│( |$)/, "$1");
+
 /** What stands between the dashed rules. A long text loses its top, and with it the first rule. */
 function framed(rows: string[]): string[] {
   const dashed = rows.flatMap((row, y) => (/^\s*╌{8,}$/.test(row) ? y : []));
-  return rows
-    .slice(dashed.length > 1 ? (dashed[0] ?? 0) + 1 : 0, dashed.at(-1))
-    .map((row) => row.replace(/^ │( |$)/, " "));
+  return rows.slice(dashed.length > 1 ? (dashed[0] ?? 0) + 1 : 0, dashed.at(-1)).map(withoutGutter);
 }
 
 export function readDialog(view: PaneView): Dialog | undefined {
@@ -50,7 +50,7 @@ export function readDialog(view: PaneView): Dialog | undefined {
   const paragraphs = above
     .join("\n")
     .split(/\n\n+/)
-    .map((paragraph) => unwrap(paragraph.split("\n")))
+    .map((paragraph) => unwrap(paragraph.split("\n").map(withoutGutter)))
     .filter(Boolean);
   // Less the pointer, the number and the margins.
   const width = (all[rule]?.length ?? Infinity) - 9;
@@ -63,18 +63,24 @@ export function readDialog(view: PaneView): Dialog | undefined {
   const [title = ""] = paragraphs;
   if (
     items.some(({ rows: [first = ""] }) => /^(\[.\] )?Type something|^Submit answers/.test(first)) ||
-    title.startsWith("Ask · ")
+    (rule >= 0 && /^Ask\b/.test(title))
   ) {
     return { kind: "question", question: paragraphs.at(-1) ?? "", options: choices(), highlighted };
   }
   if (start >= 0 && !question.includes("API key") && /^Yes\b/.test(items[0]?.rows[0] ?? "")) {
     const approval = { question, options: numbered(items.map(approvalOf)), highlighted, cut: rule < 0 };
     if (question === "Would you like to proceed?") return { ...approval, kind: "plan", subject: dedent(framed(body)) };
-    if (title.startsWith("Bash command") || (rule < 0 && question === "Do you want to proceed?")) {
-      return { ...approval, kind: "command", subject: dedent(framed(body)) };
+    if (
+      title.startsWith("Bash command") ||
+      (rule < 0 && question === "Do you want to proceed?" && body.some((row) => INNER_RULE.test(row)))
+    ) {
+      // Claude may add a warning of its own under the command.
+      const warning = unwrap(body.slice(body.findLastIndex((row) => INNER_RULE.test(row)) + 1).map(withoutGutter));
+      return { ...approval, kind: "command", question: `${question} ${warning}`.trim(), subject: dedent(framed(body)) };
     }
     const kind = /^Do you want to (make this edit|create|overwrite)/.test(question) ? "edit" : "tool";
-    return { ...approval, kind, subject: dedent(body.filter((row) => !INNER_RULE.test(row))) };
+    const cut = approval.cut || body.some((row) => /\[\+\d+ chars\]|…$/.test(row));
+    return { ...approval, kind, cut, subject: dedent(body.filter((row) => !INNER_RULE.test(row)).map(withoutGutter)) };
   }
   const asked = paragraphs.find((paragraph) => STARTUP.test(paragraph));
   if (asked === undefined) return undefined;

@@ -1,6 +1,6 @@
 /** Decodes Claude Code's tool calls and their results. */
 import type { Diff } from "../../../shared/model/entry.ts";
-import { wholeFile } from "../diffs.ts";
+import { proposedBy, wholeFile } from "../diffs.ts";
 import type { Fact, InlineImage, ToolDraft } from "../fact.ts";
 import { type Json, list, number, object, objects, string, textOf } from "../json.ts";
 import { stepsOf, stepStatus } from "../steps.ts";
@@ -23,18 +23,6 @@ export function imagesOf(content: unknown): InlineImage[] {
     const base64 = string(object(source).data);
     return type === "image" && base64 ? [{ type: string(object(source).media_type) ?? "", base64 }] : [];
   });
-}
-
-function proposedBy(input: Json): Diff[] | undefined {
-  const [path, content, from, to] = [input.file_path, input.content, input.old_string, input.new_string].map(string);
-  if (path && content !== undefined) return [{ path, patch: wholeFile("+", content) }];
-  if (!path || from === undefined || to === undefined) return undefined;
-  const lines = [
-    input.replace_all ? "@@ everywhere in the file @@" : "@@",
-    from.replace(/^/gm, "-"),
-    to && to.replace(/^/gm, "+"),
-  ];
-  return [{ path, patch: lines.filter(Boolean).join("\n") }];
 }
 
 export function decodeCall(block: Json): Fact[] {

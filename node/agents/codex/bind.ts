@@ -2,6 +2,7 @@
 import { basename, join } from "node:path";
 import type { Binding, Conversation, Evidence } from "../adapter.ts";
 import { modifiedAt, namesIn } from "../files.ts";
+import { infer, promptsShown } from "../recognition.ts";
 import { readRows } from "../screen.ts";
 import { idsOf, readHeader } from "./rollouts.ts";
 import { codexHome } from "./settings.ts";
@@ -10,11 +11,9 @@ import { namesThread, readTitle } from "./title.ts";
 
 /** Whichever process has a thread loaded holds `<id>.lock` in here, from before the first prompt. */
 const LOCKS = "thread-writer-locks";
-/** So much of a reply's end is no coincidence. */
-const REPLY_CHARS = 30;
+const PROMPT_MARK = "› ";
 
 const lockedId = (name: string): string[] => /^([\da-f-]{36})\.lock$/.exec(name)?.slice(1) ?? [];
-const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 
 function conversation({ id, path }: Thread, link: Conversation["link"]): Conversation {
   return { id, link, path: path && modifiedAt(path) ? path : undefined };
@@ -68,40 +67,19 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
     0,
     rows.findLastIndex((text) => text.startsWith("›")),
   );
-  const shownPrompts = history.flatMap((text) => (text.startsWith("› ") && letters(text)) || []);
-  const shown = letters(history.join(""));
+  const shownPrompts = promptsShown(history, PROMPT_MARK);
 
-  const scored = await Promise.all(
-    byTitle(threads, label, evidence.cwd).map(async (thread) => {
-      const { prompts, reply } = thread.path ? await evidence.recall(thread.path) : { prompts: [], reply: "" };
-      const said = prompts.map(letters);
-      const ending = letters(reply ?? "").slice(-REPLY_CHARS);
-      const matches = shownPrompts.filter((start) => said.some((prompt) => prompt.startsWith(start))).length;
-      return {
-        thread,
-        last: prompts.at(-1),
-        score: matches + Number(ending.length === REPLY_CHARS && shown.includes(ending)),
-      };
-    }),
-  );
-  const best = Math.max(0, ...scored.map(({ score }) => score));
   // A name alone will do, unless the screen shows prompts that the thread never had.
-  const likely = scored
-    .filter(({ thread, score }) =>
-      best ? score === best : namesThread(label, thread.name) && shownPrompts.length === 0,
-    )
-    .map(({ thread }) => thread);
-  const { pick, previous } = evidence;
+  const named = ({ name }: Thread): boolean => namesThread(label, name) && shownPrompts.length === 0;
+  const pool = byTitle(threads, label, evidence.cwd).map((thread) => ({ ...thread, named: named(thread) }));
+  const { inferred, lastPrompts } = await infer(pool, history, PROMPT_MARK, evidence);
+  const { pick } = evidence;
   const picked = threads.find(({ id }) => id === pick?.id && label === pick.label);
-  // A thread that another pane holds is ours only if it beats a rival: our own may be a moment from being indexed.
-  const beatsRival = likely.length === 1 && scored.length > 1;
-  const free = likely.filter(({ id }) => beatsRival || id === previous?.id || !evidence.heldElsewhere(id));
-  const inferred = free.length === 1 ? free[0] : free.find(({ id }) => id === previous?.id);
   const started = shownPrompts.length > 0 || label.includes(" | ");
   const candidates = threads.map(({ id, name, preview }) => ({
     id,
     title: name,
-    preview: (scored.find(({ thread }) => thread.id === id)?.last ?? preview)?.slice(0, 200),
+    preview: (lastPrompts.get(id) ?? preview)?.slice(0, 200),
   }));
   return {
     conversation: picked ? conversation(picked, "picked") : inferred && conversation(inferred, "inferred"),

@@ -51,6 +51,8 @@ export function readDialog(view: PaneView): Dialog | undefined {
     kind,
     options: numbered(menu.items.map((item) => optionOf(item, kind))),
     highlighted: menu.highlighted,
+    // The transcript says nothing until all of a script's parallel calls are answered.
+    serial: rows.filter((row) => /^[✔✗] You /.test(row)).length,
   };
   if (kind === "question") return { ...dialog, question: unwrap(above) };
   if (kind === "startup") {
@@ -64,8 +66,22 @@ export function readDialog(view: PaneView): Dialog | undefined {
   const end = above.findIndex((row) => row.endsWith("?")) + 1;
   const [question, body] = [unwrap(above.slice(0, end)), above.slice(end)];
   const command = kind === "command" ? body.findIndex((row) => row.startsWith("  $ ")) : -1;
-  if (command < 0) return { ...dialog, question, subject: dedent(body) || undefined };
-  const reason = /Reason: (.*)/.exec(unwrap(body.slice(0, command)))?.[0];
+  if (kind === "edit") {
+    // The changes are the last thing in the conversation, just above the dialog.
+    const changes = /^• (Edited|Added|Deleted) /.test(rows[edge] ?? "") ? rows.slice(edge, start) : [];
+    const cut = changes.length === 0 || changes.some((row) => row.includes("Show details"));
+    return { ...dialog, question, subject: dedent([...changes, ...body]), cut };
+  }
+  // In a small pane all of a command can be folded away.
+  if (command < 0 && kind === "command") return undefined;
+  if (command < 0)
+    return {
+      ...dialog,
+      question,
+      subject: dedent(body),
+      cut: body.some((row) => CUT.test(row) || /(\.\.\.|…)$/.test(row)),
+    };
+  const reason = unwrap(body.slice(0, command).filter((row) => row !== "  Environment: local"));
   const lines = body.slice(command);
   return {
     ...dialog,

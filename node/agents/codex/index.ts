@@ -47,6 +47,7 @@ export const codex: Adapter = {
   modeInForce,
   bind,
 
+  holdDuringTurn: "commands",
   readScreen,
   readDialog,
   asTyped: splitImagePaths,

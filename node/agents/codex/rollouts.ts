@@ -1,10 +1,8 @@
 /** Codex's transcript files, which it calls rollouts, and how they continue one another. */
 import { basename, join, resolve } from "node:path";
-import { linesFrom } from "../../transcripts/lines.ts";
-import { Source } from "../../transcripts/source.ts";
-import type { Segment } from "../adapter.ts";
-import { namesIn } from "../files.ts";
-import { type Json, number, object, parseObject, string } from "../json.ts";
+import type { Segment } from "../../transcripts/source.ts";
+import { firstRecord, namesIn } from "../files.ts";
+import { type Json, number, object, string } from "../json.ts";
 
 /** Each fork or rewind adds one. */
 const MAX_ANCESTORS = 200;
@@ -31,9 +29,7 @@ export function findRollout(neighbour: string, id: string): string | undefined {
 }
 
 export async function readHeader(path: string): Promise<Json> {
-  const source = new Source([{ path }]);
-  for await (const line of linesFrom(source, 0, await source.size())) return object(parseObject(line.text)?.payload);
-  return {};
+  return object((await firstRecord(path)).payload);
 }
 
 /** A fork or a rewind starts a file with no history, and names the part of another that came before. */

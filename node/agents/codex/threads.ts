@@ -1,11 +1,8 @@
 /** Codex's own index of threads, opened read-only. */
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import { query } from "../database.ts";
 import { namesIn } from "../files.ts";
-import { object, string } from "../json.ts";
-
-/** Opening costs more than a query, and a working pane asks several times a second. */
-const KEEP_OPEN_MS = 5000;
+import { string } from "../json.ts";
 
 export interface Thread {
   id: string;
@@ -17,31 +14,11 @@ export interface Thread {
   subagent?: boolean;
 }
 
-const connections = new Map<string, Sqlite.Database>();
-
-function open(home: string): Sqlite.Database | undefined {
-  const known = connections.get(home);
-  if (known) return known;
-  const versions = namesIn(home).flatMap((name) => /^state_(\d+)\.sqlite$/.exec(name)?.[1] ?? []);
-  if (versions.length === 0) return undefined;
-  const db = new Sqlite(join(home, `state_${Math.max(...versions.map(Number))}.sqlite`), {
-    readonly: true,
-    timeout: 0,
-  });
-  connections.set(home, db);
-  setTimeout(() => connections.delete(home) && db.close(), KEEP_OPEN_MS).unref();
-  return db;
-}
-
 /** `id` may be the start of one. A thread enters the index at its first prompt, and older versions have no index. */
 export function findThread(home: string, id: string): Thread | undefined {
-  let row;
-  try {
-    row = object(open(home)?.prepare("SELECT * FROM threads WHERE id >= ? AND id < ?").get(id, `${id}~`));
-  } catch (error) {
-    if (error instanceof Sqlite.SqliteError) return undefined;
-    throw error;
-  }
+  const versions = namesIn(home).flatMap((name) => /^state_(\d+)\.sqlite$/.exec(name)?.[1] ?? []);
+  const index = join(home, `state_${Math.max(0, ...versions.map(Number))}.sqlite`);
+  const [row = {}] = query(index, "SELECT * FROM threads WHERE id >= @id AND id < @id || '~' LIMIT 1", { id });
   if (typeof row.id !== "string") return undefined;
   return {
     id: row.id,

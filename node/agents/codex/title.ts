@@ -18,7 +18,7 @@ export function readTitle(title: string): Title {
   const signal = (): Signal | undefined => {
     if (ACTION_REQUIRED.test(title)) return { state: "waiting" };
     // It also spins at start-up, and while it makes up the thread's name.
-    if (id && /^(Ready|Starting)\b/.test(label)) return { state: "idle" };
+    if (id && /^(Ready|Starting)\b/.test(label)) return { state: "idle", starting: label.startsWith("Starting") };
     return /^[\u2800-\u28ff]/.test(title) ? { state: "busy" } : undefined;
   };
   return { signal: signal(), id, label };

@@ -73,7 +73,9 @@ function describeCall(payload: Json): Draft {
 /** A patch comes as it is, or as the one string that a script passes. */
 function proposedBy(raw: string): Diff[] | undefined {
   const passed = [...raw.matchAll(/apply_patch\(\s*("(?:[^"\\]|\\.)*")\s*\)/g)];
-  const patch = passed.length === 1 ? string(parseObject(`{"v":${passed[0]?.[1]}}`)?.v) : raw;
+  // Any other call in the same script may be the one that is asked about.
+  const alone = passed.length === 1 && raw.match(/\btools\b/g)?.length === 1;
+  const patch = alone ? string(parseObject(`{"v":${passed[0]?.[1]}}`)?.v) : raw;
   if (!patch?.startsWith("*** Begin Patch")) return undefined;
   return patch
     .replace(/\n\*\*\* End Patch\s*$/, "")
@@ -95,9 +97,17 @@ export function decodeCall(payload: Json): Fact[] {
   const entry = describeCall(payload);
   // A web search runs on the server, and gets no output record.
   if (entry.kind === "tool" && payload.type === "web_search_call") entry.state = "done";
+  const folder = literalsOf(string(payload.arguments ?? payload.input) ?? "", "workdir").join(" or ") || undefined;
   const proposed = entry.kind === "tool" && entry.name === "Edit" ? proposedBy(entry.input ?? "") : undefined;
   return [
-    { type: "entry", entry, call: string(payload.call_id ?? payload.id), script: payload.name === "exec", proposed },
+    {
+      type: "entry",
+      entry,
+      call: string(payload.call_id ?? payload.id),
+      script: payload.name === "exec",
+      proposed,
+      folder,
+    },
   ];
 }
 

@@ -13,6 +13,8 @@ function callOf(tool: Tool, { cwd, planning }: Asked): [string, object] {
   if ("shell" in tool) return ["Bash", { command: tool.shell }];
   if ("edit" in tool)
     return ["Edit", { file_path: resolve(cwd, tool.edit), old_string: tool.from, new_string: tool.to }];
+  if ("write" in tool) return ["Write", { file_path: resolve(cwd, tool.write), content: tool.content }];
+  if ("script" in tool) throw new Error("Claude runs no scripts.");
   if ("read" in tool) return ["Read", { file_path: resolve(cwd, tool.read) }];
   if ("image" in tool) return ["Read", { file_path: resolve(cwd, tool.image) }];
   if ("plan" in tool)

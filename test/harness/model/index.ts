@@ -5,12 +5,19 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { anthropic } from "./anthropic.ts";
+import { chat } from "./chat.ts";
+import { google } from "./google.ts";
 import { openai } from "./openai.ts";
 import type { Asked, Dialect, Step } from "./script.ts";
 
 export type { Step } from "./script.ts";
 
-const DIALECTS: Record<string, Dialect> = { "/v1/messages": anthropic, "/v1/responses": openai };
+const DIALECTS: Record<string, Dialect> = {
+  "/v1/messages": anthropic,
+  "/v1/responses": openai,
+  streamGenerateContent: google,
+  "/v1/chat/completions": chat,
+};
 const COMPACTION = /CONTEXT CHECKPOINT COMPACTION|detailed summary of (the|this) conversation/;
 
 const pause = (time: Step["wait"]) => (typeof time === "number" ? sleep(time) : Promise.resolve(time));
@@ -43,7 +50,8 @@ export class ScriptedModel {
   }
 
   #stepFor({ prompt, step, wantsTitle }: Asked, request: string): Step {
-    if (wantsTitle) return { text: JSON.stringify({ title: this.title(prompt) }) };
+    if (wantsTitle)
+      return { text: wantsTitle === "text" ? this.title(prompt) : JSON.stringify({ title: this.title(prompt) }) };
     if (COMPACTION.test(prompt)) return { text: "<summary>What was said so far.</summary>" };
     if (prompt.startsWith("[SUGGESTION MODE")) return { text: "run the tests" };
     if (step === 0) this.prompts.push({ text: prompt, request });
@@ -54,7 +62,7 @@ export class ScriptedModel {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const dialect = DIALECTS[request.url?.split("?")[0] ?? ""];
+    const dialect = DIALECTS[request.url?.split("?")[0]?.split(":").at(-1) ?? ""];
     if (!dialect) return void response.writeHead(404).end();
     const raw = await text(request);
     const body = JSON.parse(raw) as never;
@@ -70,6 +78,7 @@ export class ScriptedModel {
     response.writeHead(200, { "content-type": "text/event-stream" });
     await dialect.respond(step, asked, body, {
       event: (type, fields) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`),
+      data: (fields) => response.write(`data: ${JSON.stringify(fields)}\n\n`),
       hold: () => pause(step.hold),
     });
     response.end();

@@ -31,7 +31,8 @@ function callOf(tool: Tool, { cwd, planning }: Asked): object {
   if ("plan" in tool) return script("update_plan", { plan: tool.plan.map(([step, status]) => ({ step, status })) });
   if ("subagent" in tool)
     return direct("spawn_agent", { task_name: "helper", message: tool.subagent, fork_turns: "none" }, "collaboration");
-  if ("propose" in tool) throw new Error("Codex proposes a plan in its text.");
+  if ("script" in tool) return { type: "custom_tool_call", name: "exec", input: tool.script };
+  if (!("ask" in tool)) throw new Error(`Codex has no script for ${JSON.stringify(tool)}.`);
   const options = tool.options.map((label) => ({ label, description: `Take ${label}` }));
   if (planning)
     return direct("request_user_input", { questions: [{ id: "q", header: "Question", question: tool.ask, options }] });

@@ -5,6 +5,10 @@ export type Tool =
   | { shell: string; approval?: boolean }
   /** Claude must have read the file in an earlier step. */
   | { edit: string; from: string; to: string }
+  /** For Claude, after reading the file if it exists. */
+  | { write: string; content: string }
+  /** For Codex: JavaScript that calls its tools. */
+  | { script: string }
   | { read: string }
   | { image: string }
   | { plan: [text: string, status: "pending" | "in_progress" | "completed"][] }
@@ -31,7 +35,8 @@ export interface Asked {
   prompt: string;
   /** How many responses the model has given since. */
   step: number;
-  wantsTitle: boolean;
+  /** As JSON, or as plain text. */
+  wantsTitle: boolean | "text";
   cwd: string;
   /** In plan mode: where Claude wants its plan, or any text for Codex. */
   planning?: string;
@@ -39,6 +44,8 @@ export interface Asked {
 
 export interface Stream {
   event(type: string, fields?: object): void;
+  /** An event with no name. */
+  data(fields: object): void;
   /** Where `Step.hold` applies. */
   hold(): Promise<unknown>;
 }

@@ -13,6 +13,7 @@
   let { preset, current, options = $bindable() }: Props = $props();
   const inForce = $derived(current ? preset.modeInForce : undefined);
   const risky = $derived(preset.modes.find(({ id }) => id === options.mode)?.risky);
+  const noSystemPrompt = $derived(preset.lacks?.includes("systemPrompt"));
 </script>
 
 <div class="options">
@@ -32,8 +33,8 @@
   </label>
   <label class="labelled">
     Effort
-    <select class="field" bind:value={options.effort}>
-      <option value="">Default</option>
+    <select class="field" bind:value={options.effort} disabled={preset.lacks?.includes("effort")}>
+      <option value="">{preset.lacks?.includes("effort") ? "Unavailable" : "Default"}</option>
       {#each preset.efforts as effort (effort)}<option>{effort}</option>{/each}
     </select>
   </label>
@@ -60,7 +61,13 @@
 </div>
 <details>
   <summary><ChevronRight />Extra system prompt</summary>
-  <textarea class="field" rows="3" aria-label="Extra system prompt" bind:value={options.systemPrompt}></textarea>
+  <textarea
+    class="field"
+    rows="3"
+    aria-label="Extra system prompt"
+    bind:value={options.systemPrompt}
+    disabled={noSystemPrompt}
+    placeholder={noSystemPrompt ? `${preset.label} cannot be given one.` : undefined}></textarea>
 </details>
 
 <style>

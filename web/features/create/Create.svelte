@@ -67,7 +67,7 @@
   });
 
   async function start(): Promise<void> {
-    const session = await api.launch(launchOf(form));
+    const session = await api.launch(launchOf(form, preset?.lacks));
     remember("new-session", { cwd: form.cwd, program: form.program, command: form.command });
     fleet.expect(session);
     if (router.route.view === "new") router.replace(linkTo(session));

@@ -1,5 +1,5 @@
 /** What the form for a new session holds, and the launch that it stands for. */
-import type { Launch } from "../../../shared/model/launch.ts";
+import type { Launch, Preset } from "../../../shared/model/launch.ts";
 import type { Agent } from "../../../shared/model/session.ts";
 
 export type Program = Agent | "command";
@@ -19,9 +19,13 @@ export function blankOptions(): Options {
 }
 
 /** An empty field is left out, so that the CLI's own setting holds. So is one that the form does not show. */
-export function launchOf({ cwd, program, command, name, prompt, options }: Form): Launch {
+export function launchOf({ cwd, program, command, name, prompt, options }: Form, lacks: Preset["lacks"] = []): Launch {
   const filled = (fields: Record<string, string>): Partial<Launch> =>
-    Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim() !== ""));
+    Object.fromEntries(
+      Object.entries(fields).filter(
+        ([field, value]) => value.trim() !== "" && !lacks.some((lacking) => lacking === field),
+      ),
+    );
   if (program === "command") return { cwd, command, ...filled({ name }) };
   return { cwd, preset: program, ...filled(program === "shell" ? { name } : { name, prompt, ...options }) };
 }

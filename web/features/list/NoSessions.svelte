@@ -7,7 +7,7 @@
 <Blank
   icon={Layers}
   title="No sessions yet"
-  text="Run claude or codex in any tmux pane, and it appears here by itself."
+  text="Run claude, codex, opencode or gemini in any tmux pane, and it appears here by itself."
 >
   <a class="button primary" href="#/new">Start a session</a>
 </Blank>
