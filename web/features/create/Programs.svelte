@@ -32,9 +32,9 @@
   <p class="hint line" title={path}>
     {#if program === "command"}Any line that your shell can run.{:else if path}<code>{path}</code>{:else}&nbsp;{/if}
   </p>
-  {#each missing as { id, label } (id)}
-    <p class="hint">{label} is not installed: <code>{id}</code> is not on the node's PATH.</p>
-  {/each}
+  {#if missing.length}
+    <p class="hint">Not installed, or not on the node's PATH: {missing.map(({ label }) => label).join(", ")}.</p>
+  {/if}
 </fieldset>
 
 <style>
@@ -43,7 +43,8 @@
     font-weight: 500;
   }
   div {
-    display: flex;
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
     margin-bottom: 5px;
     padding: 2px;
     border-radius: calc(var(--radius) + 2px);
@@ -52,7 +53,6 @@
   label {
     position: relative;
     display: grid;
-    flex: 1 1 auto;
     place-items: center;
     height: var(--target);
     border-radius: var(--radius);
