@@ -63,6 +63,8 @@ export interface Evidence {
   cwd: string;
   view: PaneView;
   previous: Conversation | undefined;
+  /** This same process has been seen with a conversation. */
+  boundBefore: boolean;
   pick: Pick | undefined;
   /** Whether another running pane is taken to hold that conversation. */
   heldElsewhere(id: string): boolean;
@@ -76,6 +78,8 @@ export interface Binding {
   candidates?: Candidate[];
   /** It has no conversation yet, and will make one at its first prompt. */
   fresh?: boolean;
+  /** It is still opening the conversation that it was started on, and a message now would begin another. */
+  loading?: boolean;
   /** Why its conversation cannot be read, as a sentence. */
   notice?: string;
   /** What the pane calls its conversation. */

@@ -79,6 +79,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     this.stir();
   });
   #showing = 0;
+  #boundPid: number | undefined;
   #timers: NodeJS.Timeout[] = [];
   #environment: { pid: number; env: Environment } | undefined;
   #recalled = new Map<string, Tail>();
@@ -197,6 +198,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       cwd: this.pane.cwd,
       view,
       previous: this.record.conversation,
+      boundBefore: this.#boundPid === process.pid,
       pick: this.record.pick,
       heldElsewhere: (id) => this.around.records.holders(id).some((holder) => holder !== this.id),
       openFiles: (pid) => processes.openFiles(pid),
@@ -208,6 +210,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       },
     });
     this.#recalled = recalled;
+    if (binding.conversation) this.#boundPid = process.pid;
     // A CLI on its way out removes its signs before its process ends. What it held is kept, to read and to resume.
     // One that is being resumed has put none up yet.
     const same = this.sight.process?.pid === process.pid || this.record.launchedAt !== undefined;
@@ -221,7 +224,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       exitedAt: undefined,
     });
     if (!this.closed) this.#signalFile.set(binding.watch);
-    const screen = process.foreground ? adapter.readScreen(view) : UNKNOWN;
+    const screen = process.foreground && !binding.loading ? adapter.readScreen(view) : UNKNOWN;
     const tail = await this.#follow(adapter, binding.conversation?.path);
     // A suspended agent's last word was for a screen that no longer shows.
     const signal = process.foreground ? binding.signal : undefined;

@@ -40,7 +40,7 @@ describe.each(
   };
 
   test("messages, tools, approvals, questions, interrupts and errors", async () => {
-    const cwd = world.project("talk", { "a.txt": "one\ntwo\n", "shot.png": PNG });
+    const cwd = world.project(`talk-${Date.now()}`, { "a.txt": "one\ntwo\n", "shot.png": PNG });
     await start("s", cwd);
     const texts = [
       "- item;",
@@ -115,7 +115,7 @@ describe.each(
   });
 
   test("two in one folder, /clear, a crash and a resume", async () => {
-    const cwd = world.project("shared");
+    const cwd = world.project(`shared-${Date.now()}`);
     const one = await start("one", cwd);
     if (agent === "gemini")
       await expect(world.api.launch({ cwd, preset: agent })).rejects.toEqual(refusal(409, "would_harm"));
@@ -139,7 +139,14 @@ describe.each(
     await world.session("one", ({ reason }) => reason === "exited");
     await world.api.resume({ s: "one" });
     await world.talk("one", "after the crash");
-    expect(await prompts("one")).toEqual(["new words", "after the crash"]);
+    expect(
+      await prompts("one"),
+      JSON.stringify([
+        await world.api.explain({ s: "one" }),
+        await world.session("one"),
+        await world.screen(one.tmux.pane),
+      ]),
+    ).toEqual(["new words", "after the crash"]);
     expect(world.model.prompts.at(-1)?.request).toContain("new words");
   });
 });

@@ -5,6 +5,8 @@ import { lastBlock } from "./screen.ts";
 import { databaseOf, sessionsIn } from "./store.ts";
 
 const PROMPT_MARK = "  ┃  ";
+/** It passes its home screen on the way to a session that it resumes. */
+const RESUME_MS = 60_000;
 const TESTED_MAJOR = "1";
 
 export async function bind(evidence: Evidence): Promise<Binding> {
@@ -13,7 +15,12 @@ export async function bind(evidence: Evidence): Promise<Binding> {
   const watch = `${database}-wal`;
   const block = lastBlock(view);
   // The home screen, where there is no session until the first prompt.
-  if (block?.rows[1]?.startsWith("Ask anything")) return { watch, fresh: true };
+  if (block?.rows[1]?.startsWith("Ask anything")) {
+    const [{ argv = [], startedAt = 0 } = {}] = evidence.processes;
+    const resuming =
+      argv.some((arg) => /^(-s|--session|-c|--continue)(=|$)/.test(arg)) && Date.now() - startedAt < RESUME_MS;
+    return resuming && !evidence.boundBefore ? { watch, loading: true } : { watch, fresh: true };
+  }
 
   // A long title is cut. It is plain "OpenCode" until the session has one, and may be switched off.
   const label = view.title;
