@@ -6,10 +6,12 @@ import { hubOperations, type PushState } from "../shared/api/hub.ts";
 import { nodeOperations } from "../shared/api/node.ts";
 import { openapi } from "../shared/api/openapi.ts";
 import type { Handlers } from "../shared/api/operation.ts";
+import type { Actor } from "../shared/model/prompt.ts";
 import type { Exchange } from "../shared/server/mount.ts";
 import type { Devices } from "./auth/devices.ts";
 import type { Caller } from "./auth/guard.ts";
 import type { Logins } from "./auth/logins.ts";
+import { broadcast } from "./broadcast.ts";
 import type { EventLog } from "./events/log.ts";
 import type { Fleet } from "./nodes/fleet.ts";
 import { acrossNodes } from "./nodes/routes.ts";
@@ -36,6 +38,11 @@ export function loginLink({ logins, dashboardUrl }: HubParts): { url: string; co
   const { code, expiresAt } = logins.newCode();
   // A fragment is never sent, so no proxy logs the code.
   return { url: `${dashboardUrl()}#/login/${code}`, code, expiresAt };
+}
+
+export function actorOf(devices: Devices, { device }: Caller, c: Exchange): Actor {
+  const label = device && devices.list().find(({ id }) => id === device)?.label;
+  return { who: label ?? "The CLI or a program", from: c.env.incoming.socket.remoteAddress ?? "" };
 }
 
 export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c: Exchange; caller: Caller }> {
@@ -94,6 +101,7 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
     },
     listNodes: () => ({ nodes: fleet.nodes() }),
     listFleet: () => ({ sessions: fleet.sessions() }),
+    broadcast: (input, { c, caller }) => broadcast(fleet, input, actorOf(devices, caller, c)),
     listEvents: ({ after }) => ({ events: events.after(after) }),
   };
 }

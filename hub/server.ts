@@ -13,7 +13,7 @@ import type { Log } from "../shared/server/log.ts";
 import { type App, mount } from "../shared/server/mount.ts";
 import { Sockets } from "../shared/server/sockets.ts";
 import type { Guard } from "./auth/guard.ts";
-import { hubHandlers, type HubParts } from "./handlers.ts";
+import { actorOf, hubHandlers, type HubParts } from "./handlers.ts";
 import { acrossNodes } from "./nodes/routes.ts";
 
 /** The node that the bare paths reach. */
@@ -52,9 +52,7 @@ function createApp(parts: HubParts, guard: Guard, webFolder: string, log: Log): 
   }));
   for (const table of [nodeOperations, acrossNodes(nodeOperations)]) {
     mount(app, table, (c, scope) => {
-      const { device } = guard.admit(c.env.incoming.headers, scope);
-      const label = device && parts.devices.list().find(({ id }) => id === device)?.label;
-      const actor = { who: label ?? "The CLI or a program", from: c.env.incoming.socket.remoteAddress ?? "" };
+      const actor = actorOf(parts.devices, guard.admit(c.env.incoming.headers, scope), c);
       return { handlers: parts.fleet.node(c.req.param("node") ?? OWN_NODE).operations, context: actor };
     });
   }

@@ -13,6 +13,7 @@ import { procfs } from "./processes/procfs.ts";
 import { psProcesses } from "./processes/ps.ts";
 import { Answerer } from "./prompts/answerer.ts";
 import { History } from "./prompts/history.ts";
+import { commandsOf, compact, retry } from "./sends/asks.ts";
 import { Courier, describeSends } from "./sends/courier.ts";
 import { detailOf, SendStore } from "./sends/store.ts";
 import { interrupt, markSeen, pick, rename, stop } from "./sessions/actions.ts";
@@ -87,6 +88,7 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
       rename: acting((watch, { name }) => rename(tmux, registry, watch, name)),
       interrupt: acting((watch) => interrupt(tmux, watch)),
       resume: acting((watch) => launcher.resume(watch)),
+      fork: acting((watch, { name }) => launcher.fork(watch, name)),
       toShell: acting((watch) => launcher.toShell(watch)),
       seen: acting((watch, { mark }) => markSeen(watch, mark)),
       pick: acting((watch, { conversation }) => pick(watch, conversation)),
@@ -103,6 +105,10 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
         return {};
       },
       send: async ({ s, text, ...options }) => courier.send(await registry.find(s), text, options),
+      retry: async ({ s }) => retry(courier, sends, await registry.find(s)),
+      compact: async ({ s }) => compact(courier, await registry.find(s)),
+      commands: async ({ s }) => ({ commands: commandsOf(await registry.find(s)) }),
+      editSend: async ({ s, id, text }) => courier.edit(await registry.find(s), id, text),
       listSends: async ({ s }) => ({ sends: courier.undelivered(await courier.sessionId(s)) }),
       getSend: async ({ s, id }) => detailOf(courier.get(await courier.sessionId(s), id)),
       async dropSend({ s, id }) {

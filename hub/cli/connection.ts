@@ -14,6 +14,23 @@ const SILENCE_MS = 60_000;
 
 export type NodeClient = Client<typeof nodeOperations>;
 
+/** A TARGET is an id, a name or `NODE/NAME`. A tmux session's own name may hold a slash, so that reading comes first. */
+function resolve(target: string, sessions: Session[]): Session {
+  const readings: ((session: Session) => boolean)[] = [
+    ({ id }) => id === target,
+    ({ name }) => name.normalize() === target.normalize(),
+    ({ node, name, id }) => [`${node}/${name}`.normalize(), `${node}/${id}`].includes(target.normalize()),
+  ];
+  const matches = readings.map((reading) => sessions.filter(reading)).find((found) => found.length > 0) ?? [];
+  if (matches.length > 1) {
+    const ids = matches.map(({ node, id }) => `${node}/${id}`).join(", ");
+    throw new Error(`Several sessions are named ${target}. Use NODE/NAME, or an id: ${ids}.`);
+  }
+  const [session] = matches;
+  if (!session) throw new ApiError(404, "no_session", `There is no session ${target}. \`tmuster ls\` lists them.`);
+  return session;
+}
+
 export class Connection {
   /** With no slash at its end. */
   readonly url: string;
@@ -37,20 +54,14 @@ export class Connection {
     return createClient<typeof nodeOperations>(routes.node, this.#transport, name);
   }
 
-  /** A TARGET is an id, a name or `NODE/NAME`. A tmux session's own name may hold a slash, so that reading comes first. */
   async find(target: string): Promise<{ session: Session; s: string; node: NodeClient }> {
-    const { sessions } = await this.hub.listFleet();
-    const readings: ((session: Session) => boolean)[] = [
-      ({ id }) => id === target,
-      ({ name }) => name.normalize() === target.normalize(),
-      ({ node, name, id }) => [`${node}/${name}`.normalize(), `${node}/${id}`].includes(target.normalize()),
-    ];
-    const matches = readings.map((reading) => sessions.filter(reading)).find((found) => found.length > 0) ?? [];
-    if (matches.length > 1)
-      throw new Error(`Several sessions are named ${target}. Use an id: ${matches.map(({ id }) => id).join(", ")}.`);
-    const [session] = matches;
-    if (!session) throw new ApiError(404, "no_session", `There is no session ${target}. \`tmuster ls\` lists them.`);
+    const session = resolve(target, (await this.hub.listFleet()).sessions);
     return { session, s: session.id, node: this.node(session.node) };
+  }
+
+  async findAll(targets: string[]): Promise<Session[]> {
+    const { sessions } = await this.hub.listFleet();
+    return targets.map((target) => resolve(target, sessions));
   }
 
   unreachable(cause: Error): Error {
@@ -61,10 +72,10 @@ export class Connection {
   /** Not `fetch`, which takes as long to load as all the rest of a command. */
   readonly #transport: Transport = async (method, path, body) => {
     const { request } = await (this.url.startsWith("https:") ? import("node:https") : import("node:http"));
-    return new Promise((resolve, reject) => {
+    return new Promise((answered, reject) => {
       const headers = { ...this.headers, "content-type": "application/json" };
       const outgoing = request(this.url + path, { method, headers, timeout: SILENCE_MS, agent: false }, (reply) => {
-        text(reply).then((content) => resolve({ status: reply.statusCode ?? 0, body: content }), reject);
+        text(reply).then((content) => answered({ status: reply.statusCode ?? 0, body: content }), reject);
       });
       outgoing.on("timeout", () => outgoing.destroy(new Error("no answer")));
       outgoing.on("error", (error) => reject(this.unreachable(error))).end(body);

@@ -15,6 +15,9 @@ function whole(min: number, max: number): (typed: string) => number {
 const timeout = (): Option =>
   new Option("--timeout <seconds>", "give up after this long").argParser(whole(1, 2_000_000));
 
+const key = (): Option => new Option("--key <key>", "a repeated key sends nothing twice");
+const pasted = (): Option => new Option("--pasted", "not your own words: send it as one paste, which the CLI may mark");
+
 export function createProgram(contextFor: (json: boolean) => Context): Command {
   const program = new Command("tmuster")
     .description("A tmux-backed control plane for coding agents. A TARGET is [NODE/]NAME or a session's id.")
@@ -68,20 +71,26 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
     "do not ask, even if tmuster did not start it",
   );
   command("resume <target>", "start an exited agent again on its conversation", sessions, "resume");
+  command("fork <target> [name]", "start a session on a copy of the conversation", sessions, "fork");
   command("shell <target>", "turn an exited session into a shell", sessions, "shell");
-  command("send <target> <text>", "send a message; - reads it from stdin", () => import("./commands/send.ts"), "send")
+  const sends = (): Promise<typeof import("./commands/send.ts")> => import("./commands/send.ts");
+  command("send <target> <text>", "send a message; - reads it from stdin", sends, "send")
     .option("--wait", "wait for the turn to end, and print the reply")
     .addOption(timeout())
-    .option("--key <key>", "a repeated key sends nothing twice")
-    .option("--pasted", "not your own words: send it as one paste, which the CLI may mark")
+    .addOption(key())
+    .addOption(pasted())
     // A message may well begin with a dash.
     .allowUnknownOption();
-  command(
-    "queue <target>",
-    "list the messages that have not arrived",
-    () => import("./commands/send.ts"),
-    "queue",
-  ).option("--drop <id>", "cancel or dismiss one");
+  command("broadcast <text> <targets...>", "send one message to several agents", sends, "broadcast")
+    .addOption(key())
+    .addOption(pasted());
+  command("queue <target>", "list the messages that have not arrived", sends, "queue")
+    .option("--drop <id>", "cancel or dismiss one")
+    .option("--edit <id>", "change a queued one, in its place")
+    .option("--text <text>", "its new text; - reads it from stdin");
+  command("retry <target>", "try a failed turn again", sends, "retry");
+  command("compact <target>", "have the agent replace its context with a summary", sends, "compact");
+  command("commands <target>", "list the agent's slash commands", sends, "commands");
   const prompts = (): Promise<typeof import("./commands/answer.ts")> => import("./commands/answer.ts");
   command(
     "answer <target> [option]",

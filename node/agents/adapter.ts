@@ -1,4 +1,5 @@
 /** What tmuster needs from each CLI. Only `agents/<cli>` knows how one behaves. */
+import type { Command } from "../../shared/model/entry.ts";
 import type { Launch, Preset } from "../../shared/model/launch.ts";
 import type { Option, Prompt } from "../../shared/model/prompt.ts";
 import type { Agent, Candidate, Session } from "../../shared/model/session.ts";
@@ -89,7 +90,10 @@ export interface Binding {
   watch?: string;
 }
 
-export type LaunchOptions = Omit<Launch, "name" | "cwd" | "preset" | "command" | "prompt">;
+export type LaunchOptions = Omit<Launch, "name" | "cwd" | "preset" | "command" | "prompt"> & {
+  /** The conversation to start on a copy of. */
+  fork?: { id: string; path: string };
+};
 
 export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
   id: Exclude<Agent, "shell">;
@@ -104,6 +108,9 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
   /** Why it must not start in a folder where another of its kind has not had a message yet, if so. */
   harmsUnused?(cwd: string, env: Environment): string | undefined;
   bind(evidence: Evidence): Promise<Binding>;
+  /** The built-in ones that are of use away from the terminal, then the user's and the project's own. */
+  commands(cwd: string, env: Environment): Command[];
+  compactCommand: string;
 
   /** What it would refuse, or record only later, during a turn. We hold that ourselves. */
   holdDuringTurn?: "messages" | "commands";

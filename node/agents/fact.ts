@@ -51,8 +51,8 @@ export type Fact =
    */
   | { type: "link"; id: string; parent?: string | null; prompt?: "deep" | "shallow" }
   | { type: "rollback"; turns: number }
-  /** Drops the prompt with that key, and all after it. */
-  | { type: "rewind"; key: string }
+  /** Drops the prompt with that key, and all after it. With `ifAnswered`, a last turn that came to no reply stays. */
+  | { type: "rewind"; key: string; ifAnswered?: boolean }
   /** While on, entries are copies of earlier ones. */
   | { type: "copies"; on: boolean }
   /** `ended` closes the turn only if it is still open. `beganAt` tells a fork's own turns from replayed ones. */

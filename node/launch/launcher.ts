@@ -18,7 +18,7 @@ import type { Tmux } from "../tmux/tmux.ts";
 import { isWithheld, Programs, shellOf } from "./environment.ts";
 import type { FolderStore } from "./folders.ts";
 
-type Request = Omit<Launch, "prompt">;
+type Request = Omit<Launch, "prompt"> & LaunchOptions;
 
 const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
 
@@ -81,7 +81,9 @@ export class Launcher {
     const { agent, cwd, record } = watch;
     if (agent === "shell")
       throw new ApiError(409, "no_agent", "This session ran a command, not an agent. Turn it into a shell.");
-    const options = { ...record.options, resume: record.conversation?.path && record.conversation.id };
+    const resume = record.conversation?.path && record.conversation.id;
+    // A fork that has written nothing yet is forked again.
+    const options = { ...record.options, resume, ...(resume && { fork: undefined }) };
     if (watch.pane.dead) return this.#restart(watch, agent, options);
     const resumed = await this.launch({
       name: this.#freeName(this.registry.session(watch).name),
@@ -91,6 +93,21 @@ export class Launcher {
     });
     await this.toShell(watch);
     return resumed;
+  }
+
+  async fork(watch: PaneWatch, name: string | undefined): Promise<PaneWatch> {
+    await watch.look();
+    const { id, path } = watch.record.conversation ?? {};
+    if (!id || !path || !watch.sight.tail?.changedAt)
+      throw new ApiError(409, "no_conversation", "This session has no known conversation to fork.");
+    return this.launch({
+      ...watch.record.options,
+      name: name ?? this.#freeName(`${this.registry.session(watch).name}-fork`),
+      cwd: watch.cwd,
+      preset: watch.agent,
+      resume: undefined,
+      fork: { id, path },
+    });
   }
 
   async toShell(watch: PaneWatch): Promise<PaneWatch> {

@@ -97,6 +97,31 @@ export class Courier {
     watch.stir();
   }
 
+  /** The message keeps its place in the queue. */
+  async edit(watch: PaneWatch, id: string, typed: string): Promise<Receipt> {
+    const text = await this.#checked(watch, typed, this.get(watch.id, id).pasted === 1);
+    const send = this.get(watch.id, id);
+    if (send.state !== "queued") throw new ApiError(409, "too_late", "That message is no longer waiting.");
+    this.store.reword(send, text, digestOf(text));
+    this.registry.touch(watch);
+    watch.stir();
+    return receiptOf(send);
+  }
+
+  /** The text as it would be typed. */
+  async #checked({ adapter, pane }: PaneWatch, typed: string, pasted: boolean): Promise<string> {
+    const text = clean(typed);
+    if (text.trim() === "") throw new ApiError(400, "empty", "The message is empty.");
+    if (pasted && adapter?.isCommand(text))
+      throw new ApiError(
+        400,
+        "pasted_command",
+        `${adapter.label} would run that as a command, which pasted text may not be.`,
+      );
+    if (!adapter) await refuseLongLine(pane.tty, text, this.tmux.env);
+    return text;
+  }
+
   /** Resolves with the send's id, once it is on disk. */
   async #admit(
     watch: PaneWatch,
@@ -104,16 +129,7 @@ export class Courier {
     { key, pasted = false }: { key?: string; pasted?: boolean },
   ): Promise<string> {
     const { agent } = watch;
-    const cleaned = clean(typed);
-    if (cleaned.trim() === "") throw new ApiError(400, "empty", "The message is empty.");
-    if (pasted && watch.adapter?.isCommand(cleaned)) {
-      throw new ApiError(
-        400,
-        "pasted_command",
-        `${watch.adapter.label} would run that as a command, which pasted text may not be.`,
-      );
-    }
-    if (agent === "shell") await refuseLongLine(watch.pane.tty, cleaned, this.tmux.env);
+    const cleaned = await this.#checked(watch, typed, pasted);
     await watch.look();
 
     const digest = digestOf(cleaned);

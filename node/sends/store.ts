@@ -70,6 +70,11 @@ export class SendStore {
       .get(session, key);
   }
 
+  wasPasted(session: string, digest: string): boolean {
+    const query = "SELECT pasted FROM sends WHERE session = ? AND digest = ? ORDER BY seq DESC";
+    return this.db.prepare(query).pluck().get(session, digest) === 1;
+  }
+
   /** Those not delivered and not dismissed, oldest first. */
   pending(session: string): Pending[] {
     return this.#pending.get(session) ?? [];
@@ -91,6 +96,11 @@ export class SendStore {
         "UPDATE sends SET state = @state, reason = @reason, sentAt = coalesce(@sentAt, sentAt), text = iif(@state = 'delivered', NULL, text) WHERE id = @id",
       )
       .run({ id, state, reason: reason ?? null, sentAt: sentAt ?? null });
+    this.#reload(session);
+  }
+
+  reword({ id, session }: Pick<Send, "id" | "session">, text: string, digest: string): void {
+    this.db.prepare("UPDATE sends SET text = ?, digest = ? WHERE id = ?").run(text, digest, id);
     this.#reload(session);
   }
 

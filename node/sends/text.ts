@@ -11,7 +11,7 @@ export function clean(text: string): string {
 
 export function pastesFor(adapter: Adapter, text: string, pasted: boolean, rows: number): string[] {
   const pastes = pasted ? [text] : adapter.asTyped(text, rows);
-  if (adapter.commandsNeedPopup && adapter.isCommand(text)) return pastes;
+  if (adapter.commandsNeedPopup && /^\/[\w:-]+(\s|$)/.test(text)) return pastes;
   // After a backslash, Enter is a newline. After `@a`, `$a` or `/a`, it picks from a popup. The CLIs trim the space.
   const lastWord = /\S*$/.exec(text.slice(-1000))?.[0] ?? "";
   return /^[@$/#:]|\\$/.test(lastWord) ? [...pastes, " "] : pastes;

@@ -1,5 +1,6 @@
 /** Which panes of a tmux session are sessions, what each is called, and how it is described. */
 import type { Session } from "../../shared/model/session.ts";
+import { hasFailed } from "../transcripts/turn.ts";
 import type { PaneWatch } from "./watch.ts";
 
 const DETAIL_CHARS = 200;
@@ -67,6 +68,7 @@ export function describe(watch: PaneWatch, name: string, sends: Session["sends"]
     status,
     reason,
     prompt: sight.asking?.prompt,
+    failed: (status !== "working" && !sight.asking && reason !== "exited" && hasFailed(sight.tail?.turn)) || undefined,
     detail: detail && oneLine(detail),
     mark: mark?.toString(),
     changedAt: sight.tail?.changedAt,

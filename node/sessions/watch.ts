@@ -109,6 +109,11 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     return (this.record.exitedAt ? this.record.cwd : this.pane.cwd) || this.record.cwd || "";
   }
 
+  /** The agent's own environment, once its process has been seen. */
+  get env(): Environment {
+    return this.#environment?.env ?? this.around.env;
+  }
+
   get standing(): Standing {
     const { process, binding, screen, tail, unseenWaitSince, at: now = 0 } = this.sight;
     const { exitedAt, seenAt = 0 } = this.record;

@@ -96,8 +96,9 @@ export class Fold {
       }
       case "rewind": {
         const first = this.items.find(({ key }) => key?.startsWith(fact.key));
+        const failed = first === this.items.findLast(isPrompt) && this.items.at(-1)?.entry.kind !== "assistant";
         if (!first) this.unsureBefore = row.offset;
-        else if (isPrompt(first)) this.#rewind(first.offset - 1, row.offset);
+        else if (isPrompt(first) && !(fact.ifAnswered && failed)) this.#rewind(first.offset - 1, row.offset);
         return;
       }
       case "copies":

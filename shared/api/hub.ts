@@ -1,7 +1,9 @@
 /** What the hub serves beside its nodes' routes. */
 import { z } from "zod";
 import { Change } from "../model/frames.ts";
-import { Nothing, SessionList } from "./node.ts";
+import { BROADCAST_SESSIONS } from "../model/limits.ts";
+import { Receipt } from "../model/session.ts";
+import { nodeOperations, Nothing, SessionList } from "./node.ts";
 import type { Operations, SocketRoutes } from "./operation.ts";
 
 export const Choice = z
@@ -52,6 +54,8 @@ export const Device = z.object({
   push: PushState,
 });
 export type Device = z.infer<typeof Device>;
+
+const Addressee = z.object({ node: z.string().default("local"), s: z.string().describe("A name or an id.") });
 
 export const hubOperations = {
   health: {
@@ -167,6 +171,16 @@ export const hubOperations = {
     scope: "read",
     input: Nothing,
     output: SessionList,
+  },
+  broadcast: {
+    method: "POST",
+    path: "/api/broadcast",
+    summary: "Send one message to several agents, and say how it went for each",
+    scope: "control",
+    input: nodeOperations.send.input.omit({ s: true }).extend({
+      targets: z.array(Addressee).min(1, "is empty").max(BROADCAST_SESSIONS, `names more than ${BROADCAST_SESSIONS}`),
+    }),
+    output: z.object({ results: z.array(Addressee.extend(Receipt.partial({ id: true }).shape)) }),
   },
   listEvents: {
     method: "GET",

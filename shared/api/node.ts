@@ -1,6 +1,6 @@
 /** All that a node serves. */
 import { z } from "zod";
-import { ChatPage, EntryDetail } from "../model/entry.ts";
+import { ChatPage, Command, EntryDetail } from "../model/entry.ts";
 import { Cells } from "../model/frames.ts";
 import { FolderPath, Folders, Launch, Message, Name, Preset } from "../model/launch.ts";
 import { MAX_OUTPUT_LINES, MAX_PAGE_ENTRIES, PAGE_ENTRIES } from "../model/limits.ts";
@@ -89,6 +89,14 @@ export const nodeOperations = {
     input: Target,
     output: Session,
   },
+  fork: {
+    method: "POST",
+    path: "/api/sessions/{s}/fork",
+    summary: "Start a new session on a copy of this one's conversation",
+    scope: "owner",
+    input: Target.extend({ name: Name.optional() }),
+    output: Session,
+  },
   toShell: {
     method: "POST",
     path: "/api/sessions/{s}/shell",
@@ -124,6 +132,30 @@ export const nodeOperations = {
       pasted: z.boolean().optional().describe("Not the owner's own words: goes as one paste, which the CLI may mark."),
     }),
     output: Receipt,
+  },
+  retry: {
+    method: "POST",
+    path: "/api/sessions/{s}/retry",
+    summary: "Try a failed turn again, once however often it is asked",
+    scope: "control",
+    input: Target,
+    output: Receipt,
+  },
+  compact: {
+    method: "POST",
+    path: "/api/sessions/{s}/compact",
+    summary: "Have the agent replace its context with a summary",
+    scope: "control",
+    input: Target,
+    output: Receipt,
+  },
+  commands: {
+    method: "GET",
+    path: "/api/sessions/{s}/commands",
+    summary: "List the agent's usual slash commands, and the user's own",
+    scope: "read",
+    input: Target,
+    output: z.object({ commands: z.array(Command) }),
   },
   answer: {
     method: "POST",
@@ -175,6 +207,14 @@ export const nodeOperations = {
     scope: "read",
     input: SendTarget,
     output: SendDetail,
+  },
+  editSend: {
+    method: "POST",
+    path: "/api/sessions/{s}/sends/{id}",
+    summary: "Change a queued message, which keeps its place; 409 once it has gone out",
+    scope: "control",
+    input: SendTarget.extend({ text: Message }),
+    output: Receipt,
   },
   dropSend: {
     method: "DELETE",

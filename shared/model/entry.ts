@@ -51,6 +51,9 @@ export const Entry = z.discriminatedUnion("kind", [
 ]);
 export type Entry = z.infer<typeof Entry>;
 
+export const Command = z.object({ name: z.string().describe("Without its slash."), description: z.string() });
+export type Command = z.infer<typeof Command>;
+
 export const ChatInfo = z.object({
   model: z.string().optional(),
   contextTokens: z.number().optional(),

@@ -7,6 +7,7 @@ export const REQUEST_BYTES = 2 * 1024 * 1024;
 export const SYSTEM_PROMPT_BYTES = 32 * 1024;
 export const NAME_CHARS = 64;
 export const QUEUED_SENDS = 100;
+export const BROADCAST_SESSIONS = 200;
 export const PAGE_ENTRIES = 100;
 export const MAX_PAGE_ENTRIES = 1000;
 export const MAX_OUTPUT_LINES = 50_000;

@@ -35,6 +35,7 @@ export const Session = z.object({
   status: Status,
   reason: Reason.optional().describe("Set in `review`. `exited` also stays once it has been seen."),
   prompt: Prompt.optional().describe("Set whenever `reason` is `prompt`."),
+  failed: z.literal(true).optional().describe("The last turn ended in an error or a limit, and can be retried."),
   detail: z.string().optional().describe("One line: what the agent last said, or now asks."),
   mark: z.string().optional().describe("Names what awaits a look. Pass it to `seen`."),
   changedAt: z.number().optional().describe("When the transcript last moved, in ms, by the node's clock."),

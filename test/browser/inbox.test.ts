@@ -120,6 +120,7 @@ test("axe finds nothing serious on any page, on a light desktop or a dark phone"
     [`s/local/${id}`]: "[role=log] >> text=waiting",
     [`s/local/${id}/terminal`]: ".xterm-rows >> text=proceed",
     settings: "text=Sign out",
+    several: "text=Choose all",
     new: "text=Start session",
   };
   for (const screen of [DESKTOP, { ...PHONE, colorScheme: "dark" as const }]) {

@@ -37,6 +37,7 @@
 <svelte:window
   onkeydown={shortcuts({
     create: () => router.go("#/new"),
+    several: () => router.go("#/several"),
     inbox: () => router.go(phone.current ? "#/inbox" : "#/"),
     settings: () => router.go("#/settings"),
     help: () => (helping = true),
@@ -70,6 +71,10 @@
   {#if router.route.view === "new"}
     <Lazy load={() => import("../features/create/Create.svelte")}>
       {#snippet children(Create)}<Create />{/snippet}
+    </Lazy>
+  {:else if router.route.view === "several"}
+    <Lazy load={() => import("../features/broadcast/Broadcast.svelte")}>
+      {#snippet children(Broadcast)}<Broadcast />{/snippet}
     </Lazy>
   {/if}
   {#if helping}

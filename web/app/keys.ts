@@ -10,6 +10,7 @@ export const SHORTCUTS = {
   inbox: { keys: ["h"], label: "Inbox" },
   filter: { keys: ["/"], label: "Filter the sessions" },
   create: { keys: ["n"], label: "New session" },
+  several: { keys: ["m"], label: "Message several agents" },
   compose: { keys: ["i"], label: "Write a message" },
   terminal: { keys: ["t"], label: "Type in the terminal" },
   panel: { keys: ["\\"], label: "Show or hide the terminal" },

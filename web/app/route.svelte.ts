@@ -5,15 +5,20 @@ export interface Place {
   id: string;
 }
 
+const PAGES = ["inbox", "answers", "settings"] as const;
+/** Forms that lie over the page. */
+const SHEETS = ["new", "several"] as const;
+
 export type Route =
-  | { view: "home" | "inbox" | "answers" | "new" | "settings" }
+  | { view: "home" | (typeof PAGES | typeof SHEETS)[number] }
   | { view: "login"; code: string }
   | ({ view: "session"; terminal: boolean } & Place);
 
 function parse(hash: string): Route {
   try {
     const [, view, first, second, third] = hash.split("/").map(decodeURIComponent);
-    if (view === "inbox" || view === "answers" || view === "new" || view === "settings") return { view };
+    const plain = [...PAGES, ...SHEETS].find((name) => name === view);
+    if (plain) return { view: plain };
     if (view === "login" && first) return { view, code: first };
     if (view === "s" && first && second)
       return { view: "session", node: first, id: second, terminal: third === "terminal" };
@@ -34,7 +39,7 @@ export function linkTo(place: Place, surface?: "terminal"): string {
 
 class Router {
   #hash = $state(location.hash);
-  /** The address of the page, which stays put while the form for a new session lies over it. */
+  /** The address of the page, which stays put while a form lies over it. */
   pageHash = $state("#/");
   readonly route = $derived(parse(this.#hash));
   readonly page = $derived(parse(this.pageHash));
@@ -56,7 +61,7 @@ class Router {
 
   #read(): void {
     this.#hash = location.hash;
-    if (!["new", "login"].includes(parse(location.hash).view)) this.pageHash = location.hash || "#/";
+    if (![...SHEETS, "login"].includes(parse(location.hash).view)) this.pageHash = location.hash || "#/";
   }
 }
 

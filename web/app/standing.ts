@@ -1,5 +1,5 @@
 /** The words and signs for a session's agent and state, the same in every view. */
-import type { Agent, Reason, Session } from "../../shared/model/session.ts";
+import type { Agent, Reason, Receipt, Session } from "../../shared/model/session.ts";
 import type { Tone } from "../ui/Mark.svelte";
 
 export const AGENT_NAMES: Record<Agent, string> = {
@@ -8,6 +8,13 @@ export const AGENT_NAMES: Record<Agent, string> = {
   opencode: "OpenCode",
   gemini: "Gemini",
   shell: "Shell",
+};
+
+export const RECEIPT_WORDS: Record<Receipt["state"], string> = {
+  delivered: "Delivered",
+  queued: "Queued",
+  unconfirmed: "Not confirmed",
+  refused: "Refused",
 };
 
 interface Standing {

@@ -74,6 +74,14 @@ export const resume = (context: Context, target: string): Promise<void> =>
     ({ name }) => `Resumed as ${name}.`,
   );
 
+export const fork = (context: Context, target: string, name: string | undefined): Promise<void> =>
+  act(
+    context,
+    target,
+    ({ node, s }) => node.fork({ s, name }),
+    (session) => `Forked as ${session.name}.`,
+  );
+
 export const shell = (context: Context, target: string): Promise<void> =>
   act(
     context,

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { Adapter } from "../adapter.ts";
 import { isSlashOrBang, splitImagePaths } from "../typing.ts";
 import { bind } from "./bind.ts";
+import { commands } from "./commands.ts";
 import { decode } from "./decode.ts";
 import { readDialog } from "./dialog.ts";
 import { readScreen } from "./screen.ts";
@@ -39,6 +40,7 @@ export const claude: Adapter = {
     !args.some((arg) => NOT_INTERACTIVE_FLAG.test(arg)),
   launchArguments: (options) => [
     ...flag("--resume", options.resume),
+    ...(options.fork ? [`--resume=${options.fork.id}`, "--fork-session"] : []),
     ...flag("--model", options.model),
     ...flag("--effort", options.effort),
     ...flag("--permission-mode", options.mode),
@@ -46,6 +48,8 @@ export const claude: Adapter = {
   ],
   modeInForce,
   bind,
+  commands,
+  compactCommand: "compact",
 
   readScreen,
   readDialog,

@@ -4,6 +4,7 @@ import { stringify } from "smol-toml";
 import type { Adapter } from "../adapter.ts";
 import { isSlashOrBang, splitImagePaths } from "../typing.ts";
 import { bind } from "./bind.ts";
+import { COMMANDS } from "./commands.ts";
 import { decode } from "./decode.ts";
 import { readDialog } from "./dialog.ts";
 import { ancestors, findRollout } from "./rollouts.ts";
@@ -38,6 +39,7 @@ export const codex: Adapter = {
     /^codex(\.js|-(x86_64|aarch64)-[\w-]+)?$/.test(basename(program)) && !NOT_INTERACTIVE.test(subcommand(args)),
   launchArguments: (options) => [
     ...(options.resume ? ["resume", options.resume] : []),
+    ...(options.fork ? ["fork", options.fork.id] : []),
     ...OWN_PROCESS,
     ...(options.model ? ["--model", options.model] : []),
     ...(options.mode ? ["--sandbox", options.mode] : []),
@@ -46,6 +48,8 @@ export const codex: Adapter = {
   ],
   modeInForce,
   bind,
+  commands: () => COMMANDS,
+  compactCommand: "compact",
 
   holdDuringTurn: "commands",
   readScreen,

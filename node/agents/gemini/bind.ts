@@ -13,7 +13,10 @@ const PROMPT_MARK = " > ";
 /** `ps` gives start times in whole seconds. */
 const START_SLACK_MS = 2000;
 
-/** Only a file that has been written since the process started can be its own, unless its arguments name it. */
+/**
+ * Only a file that has been written since the process started can be its own, unless its arguments name its id.
+ * A file that they name is the one that it was copied from.
+ */
 function filesOf({ env, cwd, processes }: Evidence, named: string | undefined): string[] {
   const home = geminiHome(env);
   const slug = string(object(parseObject(readText(join(home, "projects.json")))?.projects)[cwd]);
@@ -23,6 +26,7 @@ function filesOf({ env, cwd, processes }: Evidence, named: string | undefined): 
   return namesIn(folder)
     .filter((name) => /^session-.*\.jsonl$/.test(name))
     .map((name) => join(folder, name))
+    .filter((path) => !processes[0]?.argv.some((arg) => arg.replace("--session-file=", "") === path))
     .filter((path) => modifiedAt(path) >= since || path.endsWith(`-${named?.slice(0, 8)}.jsonl`))
     .sort((a, b) => modifiedAt(b) - modifiedAt(a));
 }

@@ -125,7 +125,8 @@ function decodeReply(record: Json, key: string): Fact[] {
 
 export function decode(record: Json): Fact[] {
   if (record.$patch) return [{ type: "copies", on: false }];
-  if (typeof record.$rewindTo === "string") return [{ type: "rewind", key: record.$rewindTo }];
+  // It also rewinds by itself, to take a failed or cancelled turn out of the model's context.
+  if (typeof record.$rewindTo === "string") return [{ type: "rewind", key: record.$rewindTo, ifAnswered: true }];
   if (typeof record.sessionId === "string") return [{ type: "conversation", id: record.sessionId, first: true }];
   const [key = "", text] = [string(record.id), textOf(record.content)];
   const notice = (topic: "error" | "limit" | "interrupt", words: string): Fact => ({

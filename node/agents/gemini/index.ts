@@ -6,6 +6,7 @@ import { firstRecord } from "../files.ts";
 import { string } from "../json.ts";
 import { isSlashOrBang } from "../typing.ts";
 import { bind } from "./bind.ts";
+import { commands } from "./commands.ts";
 import { decode } from "./decode.ts";
 import { readDialog, readScreen } from "./screen.ts";
 import { cleansUpAtStart, modeInForce, MODES } from "./settings.ts";
@@ -27,8 +28,8 @@ export const gemini: Adapter = {
     (basename(program) === "gemini" || /\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/.test(program)) &&
     !NOT_INTERACTIVE.test(args[0] ?? "") &&
     !args.some((arg) => NOT_INTERACTIVE_FLAG.test(arg)),
-  launchArguments: ({ resume, model, mode }) => [
-    resume ? `--resume=${resume}` : `--session-id=${randomUUID()}`,
+  launchArguments: ({ resume, fork, model, mode }) => [
+    fork ? `--session-file=${fork.path}` : resume ? `--resume=${resume}` : `--session-id=${randomUUID()}`,
     ...(model ? [`--model=${model}`] : []),
     ...(mode ? [`--approval-mode=${mode}`] : []),
   ],
@@ -38,6 +39,8 @@ export const gemini: Adapter = {
       ? "A second Gemini would delete its conversation. Send it one first, or set general.sessionRetention.enabled to false in Gemini's settings."
       : undefined,
   bind,
+  commands,
+  compactCommand: "compress",
 
   holdDuringTurn: "messages",
   pasteGuardMs: 250,

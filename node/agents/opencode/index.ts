@@ -1,8 +1,9 @@
 /** OpenCode. */
 import { basename } from "node:path";
 import type { Adapter } from "../adapter.ts";
-import { isSlashOrBang, splitImagePaths } from "../typing.ts";
+import { splitImagePaths } from "../typing.ts";
 import { bind } from "./bind.ts";
+import { commands } from "./commands.ts";
 import { decode } from "./decode.ts";
 import { readDialog, readScreen } from "./screen.ts";
 import { journalOf } from "./store.ts";
@@ -25,8 +26,9 @@ export const opencode: Adapter = {
 
   recognises: (program, args) =>
     /^\.?opencode(\.exe)?$/.test(basename(program)) && !NOT_INTERACTIVE.test(args[0] ?? ""),
-  launchArguments: ({ resume, model, mode }) => [
+  launchArguments: ({ resume, fork, model, mode }) => [
     ...(resume ? [`--session=${resume}`] : []),
+    ...(fork ? [`--session=${fork.id}`, "--fork"] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(mode ? [mode === "auto" ? "--auto" : `--agent=${mode}`] : []),
   ],
@@ -36,6 +38,8 @@ export const opencode: Adapter = {
     source: "permission in opencode.json; with none, it edits and runs without asking",
   }),
   bind,
+  commands,
+  compactCommand: "compact",
 
   escapesToInterrupt: 2,
   readScreen,
@@ -43,8 +47,8 @@ export const opencode: Adapter = {
   commandsNeedPopup: true,
   pasteGapMs: 250,
   asTyped: (text) => (/^\S+$/.test(text) ? splitImagePaths(text) : [text]),
-  // A pasted ! is plain text.
-  isCommand: (text) => isSlashOrBang(text) && !text.startsWith("!"),
+  // A pasted ! is plain text. A command in a subfolder has a slash in its name.
+  isCommand: (text) => /^\/[\w:/-]+(\s|$)/.test(text),
 
   wrote: (record) => typeof record.event === "string" && "sessionID" in record,
   decode,

@@ -4,6 +4,7 @@
   import { MESSAGE_BYTES } from "../../../shared/model/limits.ts";
   import { composing } from "../../ui/keyboard.ts";
   import { touch } from "../../ui/screen.ts";
+  import Commands from "./Commands.svelte";
   import type { Outbox } from "./outbox.svelte.ts";
 
   interface Props {
@@ -16,7 +17,12 @@
   const bytes = $derived(new TextEncoder().encode(outbox.draft).length);
   const tooLong = $derived(bytes > MESSAGE_BYTES);
   const sendable = $derived(!tooLong && outbox.draft.trim() !== "");
+  const id = $props.id();
+  const typedCommand = $derived(literal ? undefined : /^\/(\S{0,100})$/.exec(outbox.draft)?.[1]);
   let field: HTMLTextAreaElement;
+  let commands = $state<ReturnType<typeof Commands>>();
+  let option = $state<string>();
+  let focused = $state(false);
 
   export function focus(): void {
     field.focus();
@@ -28,6 +34,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (composing(event)) return;
+    if (commands?.take(event)) return event.preventDefault();
     if (event.key === "Escape") field.blur();
     if (event.key !== "Enter" || event.shiftKey || event.altKey) return;
     if (touch.current && !event.metaKey && !event.ctrlKey) return;
@@ -36,13 +43,19 @@
   }
 </script>
 
+{#if focused && typedCommand !== undefined}
+  <Commands bind:this={commands} bind:active={option} {id} {outbox} typed={typedCommand} />
+{/if}
 <div class="composer">
   <!-- An unseen copy of the text gives the box its height. A screenful is enough for that. -->
   <div class="grow" data-text="{outbox.draft.slice(0, 3000)} ">
     <textarea
       bind:this={field}
       bind:value={() => outbox.draft, (text) => (outbox.draft = text)}
+      bind:focused
       {onkeydown}
+      aria-controls={commands && option && id}
+      aria-activedescendant={commands && option}
       rows="1"
       aria-label={label}
       aria-invalid={tooLong}

@@ -3,17 +3,12 @@
   import Clock from "@lucide/svelte/icons/clock";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import X from "@lucide/svelte/icons/x";
-  import type { Receipt, Session } from "../../../shared/model/session.ts";
+  import type { Session } from "../../../shared/model/session.ts";
   import { nodeApi } from "../../app/api.svelte.ts";
+  import { RECEIPT_WORDS } from "../../app/standing.ts";
   import { attempt } from "../../ui/toast.svelte.ts";
   import { type Message, type Outbox, sameMessage } from "./outbox.svelte.ts";
-
-  const LABELS: Record<Receipt["state"], string> = {
-    delivered: "Delivered",
-    queued: "Queued",
-    unconfirmed: "Not confirmed",
-    refused: "Refused",
-  };
+  import Reword from "./Reword.svelte";
 
   const { session, outbox, onedit }: { session: Session; outbox: Outbox; onedit: () => void } = $props();
   const failed = $derived(outbox.messages.filter(({ state }) => state === "failed"));
@@ -24,12 +19,15 @@
     return session.sends.filter((send) => send !== twin);
   });
 
+  let rewording = $state<{ id: string; text: string }>();
+
   const drop = (id: string): Promise<void> => attempt(() => nodeApi(session.node).dropSend({ s: session.id, id }));
 
   async function editHeld(id: string): Promise<void> {
     const [api, target] = [nodeApi(session.node), { s: session.id, id }];
-    const { text } = await api.getSend(target);
+    const { text, state } = await api.getSend(target);
     if (text === undefined) throw new Error("That message has been delivered meanwhile.");
+    if (state === "queued") return void (rewording = { id, text });
     // The text is safe in the draft before the node forgets it.
     outbox.restore(text);
     onedit();
@@ -58,7 +56,7 @@
     {#each held as { id, state, reason, preview } (id)}
       {const leave = $derived(state === "queued" ? "Cancel" : "Dismiss")}
       <li>
-        {@render summary(preview, LABELS[state], reason, state === "queued")}
+        {@render summary(preview, RECEIPT_WORDS[state], reason, state === "queued")}
         <button class="button quiet" onclick={() => attempt(() => editHeld(id))}>Edit</button>
         <button class="button icon" aria-label={leave} title={leave} onclick={() => drop(id)}><X /></button>
       </li>
@@ -74,6 +72,16 @@
       </li>
     {/each}
   </ul>
+{/if}
+{#if rewording}
+  {const { id, text } = $derived(rewording)}
+  <Reword
+    original={text}
+    waiting={session.sends.some((send) => send.id === id && send.state === "queued")}
+    onsave={(changed) => nodeApi(session.node).editSend({ s: session.id, id, text: changed })}
+    ondraft={(changed) => outbox.restore(changed)}
+    onclose={() => (rewording = undefined)}
+  />
 {/if}
 
 <style>

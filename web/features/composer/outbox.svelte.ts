@@ -1,6 +1,6 @@
 /** A session's draft, and its messages until the node has taken charge of them. Both survive a reload. */
 import { ApiError, messageOf } from "../../../shared/api/error.ts";
-import type { Entry } from "../../../shared/model/entry.ts";
+import type { Command, Entry } from "../../../shared/model/entry.ts";
 import type { Receipt } from "../../../shared/model/session.ts";
 import { nodeApi } from "../../app/api.svelte.ts";
 import { namesUnder, recall, remember } from "../../ui/storage.ts";
@@ -29,6 +29,9 @@ export function sameMessage(text: string, echo: string): boolean {
   const length = Math.min(a.length, b.length, 200);
   return a === b || (length >= 40 && a.slice(0, length) === b.slice(0, length));
 }
+
+/** Not `randomUUID`, which a page on plain HTTP lacks. */
+export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export class Outbox {
   messages = $state<Message[]>([]);
@@ -63,15 +66,19 @@ export class Outbox {
     this.stored = remember(`draft:${this.session}`, text || undefined);
   }
 
+  async commands(): Promise<Command[]> {
+    const [node, s] = this.#place;
+    return (await nodeApi(node).commands({ s })).commands;
+  }
+
   /** Puts text back into the draft, ahead of what is there. */
   restore(text: string): void {
     this.draft = this.draft ? `${text}\n\n${this.draft}` : text;
   }
 
   sendDraft(): void {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const at = Math.max(Date.now(), (this.messages.at(-1)?.at ?? 0) + 1);
-    const message: Message = { key, text: this.draft, at, state: "waiting" };
+    const message: Message = { key: newKey(), text: this.draft, at, state: "waiting" };
     this.messages.push(message);
     this.#store(message);
     this.draft = "";
@@ -109,8 +116,12 @@ export class Outbox {
     });
   }
 
+  get #place(): [node: string, s: string] {
+    return this.session.split("/").map(decodeURIComponent) as [string, string];
+  }
+
   async #post(message: Message): Promise<void> {
-    const [node = "", s = ""] = this.session.split("/").map(decodeURIComponent);
+    const [node, s] = this.#place;
     message.state = "posting";
     this.#store(message);
     const send = (): Promise<Receipt> => nodeApi(node).send({ s, text: message.text, key: message.key });

@@ -14,6 +14,7 @@
   import { outboxOf } from "../composer/outbox.svelte.ts";
   import Undelivered from "../composer/Undelivered.svelte";
   import PromptCard from "../prompt/PromptCard.svelte";
+  import Retry from "../session/Retry.svelte";
 
   interface Props {
     session: Session;
@@ -102,6 +103,7 @@
   {#if task.problem}<p class="problem" role="alert">{task.problem}</p>{/if}
   {#if !session.prompt}
     <div class="actions">
+      {#if session.failed}<Retry {session} />{/if}
       {#if exited && !shell}
         <button class="button" disabled={task.busy} onclick={resume}>Resume</button>
       {:else if listens && !replying}

@@ -3,6 +3,7 @@
   import Inbox from "@lucide/svelte/icons/inbox";
   import Keyboard from "@lucide/svelte/icons/keyboard";
   import Layers from "@lucide/svelte/icons/layers";
+  import MessagesSquare from "@lucide/svelte/icons/messages-square";
   import Plus from "@lucide/svelte/icons/plus";
   import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
@@ -43,7 +44,10 @@
 
 <header>
   <Logo />
-  <a class="button" href="#/new" aria-label="New session" title="New session (n)"><Plus />New</a>
+  <a class="button icon" href="#/several" aria-label="Message several agents" title="Message several agents (m)">
+    <MessagesSquare />
+  </a>
+  <a class="button new" href="#/new" aria-label="New session" title="New session (n)"><Plus />New</a>
 </header>
 <label class="filter">
   <Search />
@@ -89,11 +93,14 @@
     display: flex;
     flex: none;
     align-items: center;
-    justify-content: space-between;
+    gap: 4px;
     height: var(--bar);
     padding: 0 12px 0 14px;
   }
-  header a {
+  header .icon {
+    margin-left: auto;
+  }
+  .new {
     gap: 4px;
     padding-left: 8px;
   }

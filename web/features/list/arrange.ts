@@ -18,16 +18,21 @@ function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
 }
 
-/** `kept` names a session that stays under "Needs you" although it has been seen. */
-export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, kept?: string): Item[] {
+/** Those that hold every word of the filter, by name. */
+export function matching(sessions: [key: string, Session][], filter: string): [key: string, Session][] {
   const words = fold(filter).split(/\s+/).filter(Boolean);
   const matches = ({ name, node, agent, folder, branch, detail }: Session): boolean => {
     const text = fold([name, node, agent, folder, branch, detail].join(" "));
     return words.every((word) => text.includes(word));
   };
-  const shown = [...sessions]
+  return sessions
     .filter(([, session]) => words.length === 0 || matches(session))
     .sort(([keyA, a], [keyB, b]) => compare(a.kind, b.kind) || compare(a.name, b.name) || compare(keyA, keyB));
+}
+
+/** `kept` names a session that stays under "Needs you" although it has been seen. */
+export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, kept?: string): Item[] {
+  const shown = matching([...sessions], filter);
   return HEADINGS.flatMap(([status, heading]): Item[] => {
     const members = shown.filter(([key, session]) => (key === kept ? "review" : groupOf(session)) === status);
     if (members.length === 0) return [];

@@ -14,6 +14,7 @@
   import Undelivered from "../composer/Undelivered.svelte";
   import PromptCard from "../prompt/PromptCard.svelte";
   import Card from "./Card.svelte";
+  import Retry from "./Retry.svelte";
 
   interface Props {
     session: Session;
@@ -46,6 +47,9 @@
     <CurrentPlan steps={plan} />
   {/if}
   {#if session.prompt}<PromptCard {session} prompt={session.prompt} {onterminal} />{/if}
+  {#if session.failed && session.sends.length + outbox.pending.length === 0}
+    <div class="failed"><span class="hint">The last turn failed.</span><Retry {session} /></div>
+  {/if}
   <Undelivered {session} {outbox} onedit={focus} />
   {#if session.kind === "system"}
     <p class="hint">This session belongs to tmuster, and takes no messages.</p>
@@ -86,6 +90,12 @@
   }
   .dock:not(:has(*)) {
     display: none;
+  }
+  .failed {
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: 10px;
   }
   p {
     text-align: center;

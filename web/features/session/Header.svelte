@@ -5,15 +5,19 @@
   import CirclePause from "@lucide/svelte/icons/circle-pause";
   import CircleQuestionMark from "@lucide/svelte/icons/circle-question-mark";
   import GitBranch from "@lucide/svelte/icons/git-branch";
+  import GitFork from "@lucide/svelte/icons/git-fork";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import PanelRight from "@lucide/svelte/icons/panel-right";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Pin from "@lucide/svelte/icons/pin";
   import Power from "@lucide/svelte/icons/power";
+  import Shrink from "@lucide/svelte/icons/shrink";
   import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import type { ChatInfo } from "../../../shared/model/entry.ts";
   import type { Session } from "../../../shared/model/session.ts";
   import { nodeApi } from "../../app/api.svelte.ts";
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import { linkTo, router } from "../../app/route.svelte.ts";
   import { standingOf } from "../../app/standing.ts";
   import Mark from "../../ui/Mark.svelte";
   import Menu from "../../ui/Menu.svelte";
@@ -40,6 +44,13 @@
 
   const interrupt = (): Promise<void> => attempt(() => nodeApi(session.node).interrupt({ s: session.id }));
   const adopt = (): Promise<void> => attempt(() => nodeApi(session.node).adopt({ name: session.id }));
+  const compact = (): Promise<void> => attempt(() => nodeApi(session.node).compact({ s: session.id }));
+
+  async function fork(): Promise<void> {
+    const copy = await nodeApi(session.node).fork({ s: session.id });
+    fleet.expect(copy);
+    router.go(linkTo(copy));
+  }
 </script>
 
 <header>
@@ -87,6 +98,20 @@
       {#if session.reason !== "exited"}<button role="menuitem" onclick={interrupt}>
           <CirclePause />Interrupt
         </button>{/if}
+      {#if session.changedAt}
+        <button
+          role="menuitem"
+          title="Start a new session on a copy of this conversation"
+          onclick={() => attempt(fork)}
+        >
+          <GitFork />Fork
+        </button>
+        {#if session.reason !== "exited"}
+          <button role="menuitem" title="Have the agent replace its context with a summary" onclick={compact}>
+            <Shrink />Compact
+          </button>
+        {/if}
+      {/if}
       {#if !session.managed}
         <button role="menuitem" title="Manage it as if tmuster had created it" onclick={adopt}><Pin />Adopt</button>
       {/if}

@@ -1,0 +1,42 @@
+/** What listing the CLIs' slash commands has in common. */
+import { join } from "node:path";
+import type { Command } from "../../shared/model/entry.ts";
+import { namesIn, readText } from "./files.ts";
+
+const MAX_DEPTH = 3;
+const MAX_FILES = 500;
+const DESCRIPTION_CHARS = 200;
+/** As YAML front matter and TOML both write one on a single line. */
+const DESCRIPTION = /^description\s*[:=]\s*["']?([^"'|>\s].*?)["']?\s*$/m;
+
+/** What each of them has, under the same name. */
+const EVERYWHERE = { init: "Write the project's instruction file", skills: "List the skills" };
+
+export function builtIn(descriptions: Record<string, string>): Command[] {
+  return Object.entries({ ...EVERYWHERE, ...descriptions }).map(([name, description]) => ({ name, description }));
+}
+
+function described(name: string, text: string): Command {
+  return { name, description: DESCRIPTION.exec(text)?.[1]?.slice(0, DESCRIPTION_CHARS) ?? "" };
+}
+
+/** One for each file with that extension. The folders on the way to it are part of its name. */
+export function commandsIn(folder: string, extension: string, separator: string, above: string[] = []): Command[] {
+  return namesIn(folder)
+    .slice(0, MAX_FILES)
+    .flatMap((name) => {
+      const path = join(folder, name);
+      if (name.endsWith(extension))
+        return described([...above, name.slice(0, -extension.length)].join(separator), readText(path) ?? "");
+      return above.length < MAX_DEPTH ? commandsIn(path, extension, separator, [...above, name]) : [];
+    });
+}
+
+export function skillsIn(folder: string): Command[] {
+  return namesIn(folder)
+    .slice(0, MAX_FILES)
+    .flatMap((name) => {
+      const text = readText(join(folder, name, "SKILL.md"));
+      return text === undefined || /^user-invocable:\s*false/m.test(text) ? [] : described(name, text);
+    });
+}
