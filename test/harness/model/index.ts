@@ -20,6 +20,11 @@ const DIALECTS: Record<string, Dialect> = {
 };
 const COMPACTION = /CONTEXT CHECKPOINT COMPACTION|detailed summary of (the|this) conversation/;
 
+/** Gemini CLI asks without a stream only to compress. */
+const GEMINI_SUMMARY = JSON.stringify({
+  candidates: [{ content: { role: "model", parts: [{ text: "<state_snapshot>So far.</state_snapshot>" }] } }],
+});
+
 const pause = (time: Step["wait"]) => (typeof time === "number" ? sleep(time) : Promise.resolve(time));
 
 export class ScriptedModel {
@@ -62,6 +67,7 @@ export class ScriptedModel {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (request.url?.endsWith(":generateContent")) return void response.end(GEMINI_SUMMARY);
     const dialect = DIALECTS[request.url?.split("?")[0]?.split(":").at(-1) ?? ""];
     if (!dialect) return void response.writeHead(404).end();
     const raw = await text(request);

@@ -11,7 +11,6 @@
     /** The id of the highlighted option. */
     active?: string;
   }
-  // eslint-disable-next-line no-useless-assignment -- the parent reads it
   let { id, outbox, typed, active = $bindable() }: Props = $props();
   let all = $state.raw<Command[]>([]);
   let moves = $derived.by(() => (void typed, 0));
