@@ -1,5 +1,6 @@
 /** Sends each notification to the devices that chose its kind. */
 import { ECDH } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/api/error.ts";
 import type { Choice, Notice, Subscription } from "../../shared/api/hub.ts";
 import type { Log } from "../../shared/server/log.ts";
@@ -10,6 +11,9 @@ import type { Subscriptions } from "./subscriptions.ts";
 
 /** Per device, behind the one push that is on its way. */
 const WAITING_PUSHES = 100;
+/** Long enough for a laptop to find its network again. */
+const RETRY_MS = [1000, 10_000, 60_000];
+const LONGEST_WAIT_MS = 300_000;
 
 export class Push {
   /** By device, then by tag: a session's newer notice takes the place of one that still waits. */
@@ -67,7 +71,12 @@ export class Push {
     try {
       for (const [tag, notice] of waiting) {
         waiting.delete(tag);
-        await this.#send(device, notice);
+        let failure = await this.#send(device, notice);
+        for (const pause of RETRY_MS) {
+          if (failure?.retryAfter === undefined) break;
+          await sleep(Math.min(Math.max(pause, failure.retryAfter), LONGEST_WAIT_MS));
+          failure = waiting.has(tag) ? undefined : await this.#send(device, notice);
+        }
       }
     } finally {
       this.#waiting.delete(device);

@@ -23,6 +23,8 @@ export interface Failure {
   message: string;
   /** The subscription will never work again. */
   gone?: boolean;
+  /** It may work later: after this many ms, if the service says so, or else 0. */
+  retryAfter?: number;
 }
 
 async function failureOf(reply: Response): Promise<Failure | undefined> {
@@ -34,7 +36,11 @@ async function failureOf(reply: Response): Promise<Failure | undefined> {
     return { gone: true, message: "The push service has ended this subscription. Turn notifications on again." };
   // Apple names its reason in one word. Any more of a reply could repeat the endpoint.
   const reason = /"reason":\s*"([A-Za-z]{1,30})"/.exec(new TextDecoder().decode(start))?.[1];
-  return { message: `The push service answered with status ${reply.status}${reason ? ` (${reason})` : ""}.` };
+  const passing = reply.status === 429 || reply.status >= 500;
+  return {
+    message: `The push service answered with status ${reply.status}${reason ? ` (${reason})` : ""}.`,
+    retryAfter: passing ? Number(reply.headers.get("retry-after")) * 1000 || 0 : undefined,
+  };
 }
 
 /** The error's own message is left out, since it can hold the endpoint. */
@@ -84,7 +90,7 @@ export class PushService {
       });
       return await failureOf(reply);
     } catch (error) {
-      return { message: describeError(error) };
+      return { message: describeError(error), retryAfter: 0 };
     }
   }
 

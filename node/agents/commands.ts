@@ -7,7 +7,7 @@ const MAX_DEPTH = 3;
 const MAX_FILES = 500;
 const DESCRIPTION_CHARS = 200;
 /** As YAML front matter and TOML both write one on a single line. */
-const DESCRIPTION = /^description\s*[:=]\s*["']?([^"'|>\s].*?)["']?\s*$/m;
+const DESCRIPTION = /^description *[:=] *(["']?)([^"'|>\s].*?)\1(?: +#.*)?\s*$/m;
 
 /** What each of them has, under the same name. */
 const EVERYWHERE = { init: "Write the project's instruction file", skills: "List the skills" };
@@ -17,7 +17,7 @@ export function builtIn(descriptions: Record<string, string>): Command[] {
 }
 
 function described(name: string, text: string): Command {
-  return { name, description: DESCRIPTION.exec(text)?.[1]?.slice(0, DESCRIPTION_CHARS) ?? "" };
+  return { name, description: DESCRIPTION.exec(text)?.[2]?.slice(0, DESCRIPTION_CHARS) ?? "" };
 }
 
 /** One for each file with that extension. The folders on the way to it are part of its name. */

@@ -81,9 +81,7 @@ export class Launcher {
     const { agent, cwd, record } = watch;
     if (agent === "shell")
       throw new ApiError(409, "no_agent", "This session ran a command, not an agent. Turn it into a shell.");
-    const resume = record.conversation?.path && record.conversation.id;
-    // A fork that has written nothing yet is forked again.
-    const options = { ...record.options, resume, ...(resume && { fork: undefined }) };
+    const options = { ...record.options, resume: record.conversation?.path && record.conversation.id };
     if (watch.pane.dead) return this.#restart(watch, agent, options);
     const resumed = await this.launch({
       name: this.#freeName(this.registry.session(watch).name),

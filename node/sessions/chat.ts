@@ -35,8 +35,9 @@ async function paneText(tmux: Tmux, watch: PaneWatch): Promise<string> {
 async function pageWithoutTranscript(tmux: Tmux, watch: PaneWatch): Promise<ChatPage> {
   const nothing = { entries: [], before: null, info: {} };
   const { conversation, candidates, fresh, notice } = watch.sight.binding;
-  const { exitedAt } = watch.record;
-  if ((conversation || fresh) && !exitedAt) return { ...nothing, source: "empty" };
+  const { exitedAt, options } = watch.record;
+  const copied = options?.fork && conversation && "The history that it was forked from appears with the first message.";
+  if ((conversation || fresh) && !exitedAt) return { ...nothing, source: "empty", notice: copied };
   const why = (): string => {
     if (notice) return notice;
     if (watch.agent === "shell") return "A shell keeps no transcript.";

@@ -226,6 +226,8 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       conversation,
       cwd: this.pane.cwd || this.record.cwd,
       launchedAt: undefined,
+      // Until a fork has a transcript of its own, resuming it means forking again.
+      ...(conversation?.path && { options: { ...this.record.options, fork: undefined } }),
       exitedAt: undefined,
     });
     if (!this.closed) this.#signalFile.set(binding.watch);

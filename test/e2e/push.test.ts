@@ -139,6 +139,14 @@ test("a failure shows on its device, a redirect is not followed, and 410 ends th
   await expect(world.hub.testPush({ id: phone.id })).rejects.toEqual(refusal(409, "push_off"));
 });
 
+test("a push that the service could not take is sent again", async () => {
+  const phone = await device();
+  phone.answer = (response) => response.writeHead(phone.pushes.length === 1 ? 503 : 201).end();
+  await laterPush(phone, "job");
+  await until(async () => phone.pushes.length === 2 && !(await phone.state()).failure);
+  expect(phone.titles()).toEqual(["job has exited", "job has exited"]);
+});
+
 test("a subscription ends with its device, and a stalled service holds up no other device", async () => {
   const [revoked, off, moved, stalled, kept] = await Promise.all([device(), device(), device(), device(), device()]);
   await world.hub.revokeDevice({ id: revoked.id });

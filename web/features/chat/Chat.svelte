@@ -140,7 +140,8 @@
         <Blank
           icon={MessageSquare}
           title="Nothing said yet"
-          text="Your conversation with {AGENT_NAMES[session.agent]} in {session.folder} will appear here."
+          text={page.notice ??
+            `Your conversation with ${AGENT_NAMES[session.agent]} in ${session.folder} will appear here.`}
         />
       {/if}
       {#each pending as message (message.key)}
