@@ -11,6 +11,7 @@ import type { Comparison, Measure, Scaling } from "./measure.ts";
 import { chatLine } from "./measures/chat-line.ts";
 import { chatOpen } from "./measures/chat-open.ts";
 import { ctrlC } from "./measures/ctrl-c.ts";
+import { dialog } from "./measures/dialog.ts";
 import { echo } from "./measures/echo.ts";
 import { idleCpu } from "./measures/idle-cpu.ts";
 import { newSession } from "./measures/new-session.ts";
@@ -24,6 +25,7 @@ import { closeScopes, scoped } from "./scope.ts";
 
 const MEASURES: Record<string, Measure> = {
   "new-session": newSession,
+  dialog,
   "idle-cpu": idleCpu,
   "ctrl-c": ctrlC,
   redraw,
@@ -44,7 +46,9 @@ if (process.platform !== "linux") fail("The benchmark reads /proc, so it runs on
 const { PATH, TMUSTER_BENCH_TTYD, TMUSTER_BENCH_AGENTBOARD, TMUSTER_BENCH_SEED: seed = "1" } = process.env;
 const ttydPath = TMUSTER_BENCH_TTYD || findProgram("ttyd", PATH);
 const ttyd = ttydPath ? ttydAt(ttydPath) : undefined;
-const agentboard = TMUSTER_BENCH_AGENTBOARD ? agentboardIn(TMUSTER_BENCH_AGENTBOARD) : undefined;
+const agentboard = TMUSTER_BENCH_AGENTBOARD
+  ? agentboardIn(TMUSTER_BENCH_AGENTBOARD, findProgram("rg", PATH))
+  : undefined;
 
 const versions = await scoped(async (scope) => {
   const { env } = await scope.machine();
@@ -56,6 +60,8 @@ const versions = await scoped(async (scope) => {
     `Node ${process.versions.node}`,
     `Claude Code ${(await line("claude", "--version")).split(" ")[0]}`,
     `Codex ${(await line("codex", "--version")).split(" ").at(-1)}`,
+    `OpenCode ${await line("opencode", "--version")}`,
+    `Gemini CLI ${await line("gemini", "--version")}`,
   ];
 }).catch((error: unknown) => fail(messageOf(error)));
 

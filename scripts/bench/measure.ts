@@ -23,6 +23,8 @@ export interface Comparison {
   measure: string;
   unit: Unit;
   ours: number;
+  /** Shown beside a median. The target is not about it. */
+  p95?: number;
   peer: string;
   /** Absent when the peer is skipped. */
   theirs?: number;

@@ -25,7 +25,7 @@ export function report(rows: (Comparison | Scaling)[], conditions: string[]): Pr
     .filter((row) => "measure" in row)
     .map((row) => [
       row.measure,
-      figure(row.ours, row.unit),
+      figure(row.ours, row.unit) + (row.p95 === undefined ? "" : ` (p95 ${figure(row.p95)})`),
       `${row.peer}: ${row.theirs === undefined ? "not installed" : figure(row.theirs, row.unit)}`,
       ...verdict(row),
     ]);

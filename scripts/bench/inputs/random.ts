@@ -44,6 +44,11 @@ export class Random {
     return items.flatMap(() => left.splice(this.between(0, left.length - 1), 1));
   }
 
+  /** The middles of that many equal parts of a period, shuffled, so that no phase of it is favoured. */
+  spread(count: number, period: number): number[] {
+    return this.shuffle(Array.from({ length: count }, (_, at) => ((at + 0.5) * period) / count));
+  }
+
   hex(digits: number): string {
     let text = "";
     while (text.length < digits) text += this.between(0x1000000, 0x1ffffff).toString(16).slice(1);
