@@ -1,7 +1,8 @@
 /** Gives a suite its own hub and browser, and names the parts of the dashboard as a user would. */
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import type { MachineOptions } from "../harness/machine.ts";
+import { stopSessions } from "../harness/suite.ts";
 import { World } from "../harness/world.ts";
 import { DESKTOP, launchBrowser } from "./browser.ts";
 
@@ -43,17 +44,23 @@ function partsOf(page: Page) {
   };
 }
 
-/** A test fails if its page throws or breaks the content security policy. */
+/** A test's sessions end with it. It fails if its page throws or breaks the content security policy. */
 export function useDashboard(options?: MachineOptions) {
   const world = new World(options);
   const faults: string[] = [];
   let browser: Browser;
+  /** What the suite's own `beforeAll` started. */
+  let shared: string[] | undefined;
 
   beforeAll(async () => {
     [browser] = await Promise.all([launchBrowser(), world.start().then(() => world.startHub())]);
   });
+  beforeEach(async () => {
+    shared ??= (await world.api.listSessions()).sessions.map(({ id }) => id);
+  });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
+    await stopSessions(world, shared);
     expect(faults.splice(0)).toEqual([]);
   });
   afterAll(() => Promise.all([browser?.close(), world.stop()]));

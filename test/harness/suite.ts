@@ -11,14 +11,19 @@ export const PNG = Buffer.from(
   "base64",
 );
 
+/** Stops all but those with the `kept` ids. Stopping one can make a session of another pane. */
+export async function stopSessions(world: World, kept: string[] = []): Promise<void> {
+  if (!world.process) await world.startHub();
+  for (let left; (left = (await world.api.listSessions()).sessions.find(({ id }) => !kept.includes(id)));)
+    await world.api.stop({ s: left.id }).catch(() => undefined);
+}
+
 /** One world for a suite. Each test starts with no sessions, and must leave no error in the hub's log. */
 export function useWorld(options: MachineOptions = {}): World {
   const world = new World(options);
   beforeAll(async () => void (await (await world.start()).startHub()));
   afterEach(async () => {
-    if (!world.process) await world.startHub();
-    for (let left; (left = (await world.api.listSessions()).sessions[0]);)
-      await world.api.stop({ s: left.id }).catch(() => undefined);
+    await stopSessions(world);
     expect(readText(`${world.env.TMUSTER_STATE_DIR}/logs/hub.jsonl`) ?? "").not.toMatch(/"level":50.*/);
   });
   afterAll(() => world.stop());
