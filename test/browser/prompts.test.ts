@@ -69,8 +69,8 @@ test("a question takes the user's own words, another takes ticks, and the status
   await button("Close").click();
 
   await button(/^Type something/).click();
-  await page.keyboard.type("A quince");
-  await button("Answer").click();
+  // At once, though opening the field has just moved the options.
+  await page.keyboard.type("A quince\n");
   await prompt.getByRole("checkbox", { name: "Friday" }).click();
   await prompt.getByRole("checkbox", { name: "Friday", checked: true }).waitFor();
   await button("Submit").click();

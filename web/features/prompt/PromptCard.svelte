@@ -26,6 +26,8 @@
   const id = $derived(prompt.id);
   const task = new Task();
   const aim = new Aim();
+  /** Only a new prompt holds typed words back. The field and a phone's keyboard move the card as they open. */
+  const typedAim = new Aim();
   /** It outlasts the call, as the reply can come before the event that takes the prompt away. */
   let sent = $state.raw<{ prompt: string; option: string }>();
   let opened = $state.raw<{ question: string; option: string }>();
@@ -39,7 +41,7 @@
   );
 
   $effect.pre(() => {
-    if (id) aim.disturb();
+    if (id) for (const each of [aim, typedAim]) each.disturb();
     task.problem = "";
   });
 
@@ -64,7 +66,7 @@
   }
 
   function answer(option: Option, words?: string): void {
-    if (busy || !aim.holds()) return;
+    if (busy || !(words ? typedAim : aim).holds()) return;
     const api = nodeApi(session.node);
     void task.run(() =>
       post(option.id, async (target) => {
@@ -119,7 +121,7 @@
     </button>
   </div>
   {#key prompt.screen ? "screen" : id}<Subject {prompt} cwd={session.cwd} />{/key}
-  <div class={["answers", { locked }]} {@attach aim.watch}>
+  <div class="answers" {@attach aim.watch}>
     {#if prompt.options.length}
       <Options options={prompt.options} {locked} {pending} writing={writing?.id} onpick={pick} />
     {:else}
@@ -128,7 +130,7 @@
     {#if writing}
       <form {onsubmit}>
         <input bind:this={field} bind:value={text} class="field" aria-label="Your answer" placeholder="Your answer" />
-        <button class="button primary" disabled={!text.trim()} aria-disabled={locked}>Answer</button>
+        <button class="button primary" disabled={!text.trim()} aria-disabled={busy || !typedAim.steady}>Answer</button>
       </form>
     {/if}
   </div>
@@ -172,7 +174,7 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
   }
-  .locked :global(button) {
+  .answers :global(button[aria-disabled="true"]) {
     opacity: 0.6;
     cursor: default;
   }
