@@ -2,15 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
-import { afterEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { DESKTOP, PHONE } from "./browser.ts";
 import { shows, soon, useDashboard } from "./dashboard.ts";
 
 const { world, device, open } = useDashboard();
-
-afterEach(async () => {
-  for (const { id } of (await world.api.listSessions()).sessions) await world.api.stop({ s: id });
-});
 
 async function asking(name: string, agent: "claude" | "codex") {
   world.model.on("Make it", [{ tools: [{ shell: "touch made", approval: true }] }, { text: "It is made." }]);
@@ -99,6 +95,51 @@ test("a tap is ignored while the cards shift, and an exit and its refused messag
   await world.session("ended", ({ reason }) => reason !== "exited");
   await button("Dismiss").click();
   await soon(() => item("ended").count()).toBe(0);
+});
+
+test("a finished turn shows its reply, clamped, fetched only once on screen, and stays unseen", async () => {
+  const steps = Array.from({ length: 30 }, (_, at) => `- Step ${at}`).join("\n");
+  world.model.on("Report", [{ text: `It is **fixed** <b>now</b>.\n\n${steps}\n\nShall I ship it?` }]);
+  await Promise.all(["upper", "lower"].map((name) => world.launch(name, "claude")));
+  await world.talk("upper", "Report");
+  const lower = await world.talk("lower", "Report");
+  const { page, item } = await open(undefined, { ...PHONE, viewport: { width: 390, height: 280 } });
+  const reads: string[] = [];
+  page.on("request", (request) => request.url().includes("/transcript-state") && reads.push(request.url()));
+  await page.goto(`${world.url}/#/inbox`);
+  await shows(item("upper").locator("strong"), "fixed");
+  await shows(item("upper"), "<b>now</b>");
+
+  const endShows = async () => {
+    const [end, card] = await Promise.all(
+      [item("upper").getByText("Shall I ship it?"), item("upper")].map((part) => part.boundingBox()),
+    );
+    return end!.y < card!.y + card!.height;
+  };
+  await item("upper").getByRole("button", { name: "Show more" }).waitFor();
+  expect(await endShows()).toBe(false);
+  await item("upper").getByRole("button", { name: "Show more" }).tap();
+  await soon(endShows).toBe(true);
+
+  expect(reads.filter((url) => url.includes(lower.id))).toEqual([]);
+  await item("lower").scrollIntoViewIfNeeded();
+  await shows(item("lower").locator("strong"), "fixed");
+  expect(reads.at(-1)).toContain(lower.id);
+  expect((await world.api.listSessions()).sessions.map(({ reason }) => reason)).toEqual(["done", "done"]);
+
+  await item("lower").getByRole("button", { name: "Reply", exact: true }).tap();
+  for (const part of [item("lower").getByText("Shall I ship it?"), item("lower").getByRole("textbox")]) {
+    const { y, height } = (await part.boundingBox())!;
+    expect([y > 0, y + height < 280]).toEqual([true, true]);
+  }
+
+  world.model.on("Again", [{ wait: 500, text: "A *short* one." }]);
+  await world.talk("lower", "Again");
+  // The item left while its agent worked, and may have come back below the screen.
+  await shows(item("lower"), "short");
+  await item("lower").scrollIntoViewIfNeeded();
+  await shows(item("lower").locator("em"), "short");
+  expect(await item("lower").getByRole("button", { name: /^Show/ }).count()).toBe(0);
 });
 
 async function audit(page: Page, what: string) {

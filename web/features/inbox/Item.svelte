@@ -15,6 +15,7 @@
   import Undelivered from "../composer/Undelivered.svelte";
   import PromptCard from "../prompt/PromptCard.svelte";
   import Retry from "../session/Retry.svelte";
+  import LastReply from "./LastReply.svelte";
 
   interface Props {
     session: Session;
@@ -34,8 +35,11 @@
   const exited = $derived(session.reason === "exited");
   const listens = $derived(!exited && session.kind === "agent");
   const unseen = $derived(session.status === "review" && !session.prompt);
+  /** Also once it has been seen elsewhere, while a reply is being written here. */
+  const finished = $derived(session.reason === "done" || (session.status === "idle" && !exited && !shell));
   let element: HTMLElement;
   let card = $state<ReturnType<typeof PromptCard>>();
+  let lastReply = $state<ReturnType<typeof LastReply>>();
   let composer = $state<ReturnType<typeof Composer>>();
 
   onMount(() => outbox.resume());
@@ -53,6 +57,8 @@
   }
 
   export function reply(): void {
+    // An agent's question comes at the end.
+    lastReply?.expand();
     flushSync(onreply);
     composer?.focus();
     element.scrollIntoView({ block: "nearest" });
@@ -90,6 +96,8 @@
       bare
       onterminal={() => router.go(linkTo(session, "terminal"))}
     />
+  {:else if finished}
+    <LastReply bind:this={lastReply} {session} />
   {:else if session.detail}
     <p class="detail">{session.detail}</p>
   {/if}
@@ -169,6 +177,9 @@
   .actions {
     display: flex;
     gap: 6px;
+  }
+  .actions > .quiet:first-child:not(.open) {
+    margin-left: -10px;
   }
   .open {
     margin: 0 -8px 0 auto;
