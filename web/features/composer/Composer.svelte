@@ -22,6 +22,7 @@
   let field: HTMLTextAreaElement;
   let commands = $state<ReturnType<typeof Commands>>();
   let option = $state<string>();
+  /** Not bound: `bind:focused` throws on the blur that Chrome sends while a focused field is removed. */
   let focused = $state(false);
 
   export function focus(): void {
@@ -52,7 +53,8 @@
     <textarea
       bind:this={field}
       bind:value={() => outbox.draft, (text) => (outbox.draft = text)}
-      bind:focused
+      onfocus={() => (focused = true)}
+      onblur={() => (focused = false)}
       {onkeydown}
       aria-controls={commands && option && id}
       aria-activedescendant={commands && option}
