@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: "e2e",
-          include: ["test/{e2e,browser}/**/*.test.ts"],
+          include: ["test/{e2e,matrix,browser}/**/*.test.ts"],
           testTimeout: 120_000,
           retry: process.env.CI ? 2 : 0,
           hookTimeout: 120_000,

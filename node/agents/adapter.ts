@@ -6,6 +6,7 @@ import type { Agent, Candidate, Session } from "../../shared/model/session.ts";
 import type { Environment } from "../../shared/server/programs.ts";
 import type { Process } from "../processes/process.ts";
 import type { PaneView } from "../tmux/panes.ts";
+import type { OpenCall } from "../transcripts/calls.ts";
 import type { Journal } from "../transcripts/lines.ts";
 import type { Segment } from "../transcripts/source.ts";
 import type { Fact } from "./fact.ts";
@@ -13,11 +14,16 @@ import type { Json } from "./json.ts";
 
 export type Screen =
   /** The input box, empty. The only screen that takes a message. */
-  | { kind: "ready"; busy: boolean }
-  /** The input box with text in it. `pieces` is what shows of it, around the CLI's placeholders. */
-  | { kind: "draft"; busy: boolean; pieces: string[] }
-  | { kind: "dialog" }
-  | { kind: "unknown" };
+  (
+    | { kind: "ready"; busy: boolean }
+    /** The input box with text in it. `pieces` is what shows of it, around the CLI's placeholders. */
+    | { kind: "draft"; busy: boolean; pieces: string[] }
+    | { kind: "dialog" }
+    | { kind: "unknown" }
+  ) & {
+    /** What it says of a usage limit that holds up a turn which has not ended. */
+    limit?: string;
+  };
 
 /** A dialog that an adapter has recognised, as far as the screen shows it. */
 export interface Dialog {
@@ -35,6 +41,15 @@ export interface Dialog {
   sideways?: boolean;
   /** An option that takes text has to be opened first. */
   enterOpensText?: boolean;
+  /** The last option stands for the dialog's next tab, which the right arrow opens. */
+  endsInTab?: boolean;
+}
+
+/** What is known of a dialog besides the screen, for one that shows only a part of its list. */
+export interface Background {
+  calls: OpenCall[];
+  /** As the last look read it, if no call has ended since. */
+  before: Dialog | undefined;
 }
 
 /** The CLI's own word on what it is doing. */
@@ -103,7 +118,7 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
 
   /** Whether this is the interactive CLI. `program` is the script if an interpreter runs it. */
   recognises(program: string, args: string[]): boolean;
-  launchArguments(options: LaunchOptions): string[];
+  launchArguments(options: LaunchOptions, env?: Environment): string[];
   modeInForce(cwd: string, env: Environment): NonNullable<Preset["modeInForce"]>;
   /** Why it must not start in a folder where another of its kind has not had a message yet, if so. */
   harmsUnused?(cwd: string, env: Environment): string | undefined;
@@ -126,7 +141,7 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
   /** Pure. */
   readScreen(view: PaneView): Screen;
   /** For a screen that is a dialog. Pure. */
-  readDialog(view: PaneView): Dialog | undefined;
+  readDialog(view: PaneView, background?: Background): Dialog | undefined;
   /** Splits text into pastes that the CLI takes as typed, in a pane of that height. Pure. */
   asTyped(text: string, rows: number): string[];
   /** Whether the CLI runs this itself, and so may never record it. Pure. */

@@ -1,5 +1,6 @@
 /** Reads the CLIs' own SQLite files while they are in use. */
 import Sqlite from "better-sqlite3";
+import { ApiError } from "../../shared/api/error.ts";
 import { modifiedAt } from "./files.ts";
 import type { Json } from "./json.ts";
 
@@ -17,12 +18,17 @@ function open(path: string): Sqlite.Database {
   return db;
 }
 
-/** No rows if the file is absent, or its tables are not as we know them. */
+/** Whether a query failed only because the CLI had its file locked. */
+export const isBusy = (error: unknown): boolean => error instanceof ApiError && error.code === "database_busy";
+
+/** No rows if the file is absent, or its tables are not as we know them. A locked one throws, since it may have rows. */
 export function query(path: string, sql: string, parameters: Json): Json[] {
   try {
     return modifiedAt(path) ? open(path).prepare<Json, Json>(sql).all(parameters) : [];
   } catch (error) {
-    if (error instanceof Sqlite.SqliteError) return [];
-    throw error;
+    if (!(error instanceof Sqlite.SqliteError)) throw error;
+    if (/^SQLITE_(BUSY|LOCKED|PROTOCOL|READONLY_RECOVERY)/.test(error.code))
+      throw new ApiError(503, "database_busy", `The agent has ${path} locked. Try again.`);
+    return [];
   }
 }

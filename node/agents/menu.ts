@@ -1,5 +1,8 @@
 /** Reads a list of options with a pointer beside one of them, which is how both CLIs draw a dialog's choices. */
 import type { Effect, Option } from "../../shared/model/prompt.ts";
+import type { OpenCall } from "../transcripts/calls.ts";
+import type { Dialog } from "./adapter.ts";
+import { type Json, objects, parseObject } from "./json.ts";
 
 const POINTER = /^\s*[❯›>] +\S/;
 /** Key hints and a note or two follow the options. More than this, and the list is prose above something else. */
@@ -77,4 +80,15 @@ export function effectOf(label: string, once: RegExp): Effect {
 
 export function numbered(options: Omit<Option, "id">[]): Option[] {
   return options.map((option, index) => ({ id: `${index + 1}`, ...option }));
+}
+
+/** What the open calls ask the user. OpenCode and Gemini CLI give each question the same fields. */
+export function questionsIn(calls: OpenCall[]): Json[] {
+  return calls.flatMap(({ input }) => objects(parseObject(input)?.questions));
+}
+
+/** The last tab of a dialog with several questions, where Enter sends the answers. */
+export function reviewOf(answers: string[]): Dialog {
+  const options = numbered([{ label: "Submit", effect: "choice" }]);
+  return { kind: "question", question: "Submit these answers?", subject: answers.join("\n"), options, highlighted: 0 };
 }

@@ -3,8 +3,15 @@ import type { Evidence } from "./adapter.ts";
 
 /** So much of a reply's end is no coincidence. */
 const REPLY_CHARS = 30;
+const RESUME_MS = 60_000;
 
-const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
+export const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Whether it was started on an earlier conversation, has not been seen with one, and may still be opening it. */
+export function isResuming({ processes: [process], boundBefore }: Evidence, flag: RegExp): boolean {
+  if (!process || boundBefore) return false;
+  return process.argv.some((arg) => flag.test(arg)) && Date.now() - process.startedAt < RESUME_MS;
+}
 
 /** `history` is the rows above the input box, and a prompt's first row starts with `mark`. */
 export function promptsShown(history: string[], mark: string): string[] {

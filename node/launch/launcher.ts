@@ -192,7 +192,7 @@ export class Launcher {
           `${adapter.label} is not installed: no ${adapter.program} is on the node's PATH or your login shell's.`,
         );
       }
-      argv = [found.program, ...adapter.launchArguments(options)];
+      argv = [found.program, ...adapter.launchArguments(options, env)];
       env = { ...env, PATH: found.path };
     }
     // The user's own server may have been started from inside an agent, and hands that on to every pane.

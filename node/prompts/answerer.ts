@@ -6,7 +6,8 @@ import { serial } from "../../shared/server/serial.ts";
 import { clean } from "../sends/text.ts";
 import { lookUntil } from "../sessions/actions.ts";
 import type { Registry } from "../sessions/registry.ts";
-import { type Asking, type PaneWatch, SETTLE_MS } from "../sessions/watch.ts";
+import type { Asking } from "../sessions/sight.ts";
+import { type PaneWatch, SETTLE_MS } from "../sessions/watch.ts";
 import { paste, press } from "../tmux/input.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import type { History } from "./history.ts";
@@ -67,15 +68,17 @@ export class Answerer {
         throw new ApiError(400, "option_text", `“${option.label}” ${text ? "takes no" : "needs a"} text.`);
 
       await sleep(Math.max(0, asking.since + (kind === "startup" ? STARTUP_MS : OPENING_MS) - Date.now()));
-      await this.#highlight(watch, input.prompt, index);
+      const isTab = asking.dialog?.endsInTab && index === options.length - 1;
+      await (isTab ? this.#confirm(watch, input.prompt) : this.#highlight(watch, input.prompt, index));
       post.busy = true;
       const ready = text ? await this.#type(watch, asking, index, text) : asking;
-      // Among tick boxes, typing is what ticks it.
-      if (text && options.some(({ checked }) => checked !== undefined)) return;
+      const ticks = text ? options.some(({ checked }) => checked !== undefined) : option.checked !== undefined;
+      // Among tick boxes, typing is what ticks it, unless its field had to be opened.
+      if (text && ticks && !asking.dialog?.enterOpensText) return;
       post.spent = ready.prompt.id;
-      await press(this.tmux, watch.pane.id, "enter");
+      await press(this.tmux, watch.pane.id, isTab ? "right" : "enter");
       // A tick is no answer yet; the ticks are noted with the Submit that follows them.
-      if (option.checked === undefined) this.#note(watch, asking, actor, text || withTicks(option, options), option);
+      if (!ticks) this.#note(watch, asking, actor, text || withTicks(option, options), option);
       if (!(await lookUntil(watch, REACTION_MS, () => watch.closed || watch.sight.asking?.prompt.id !== post.spent))) {
         // Codex asks about a script's parallel calls one after another, and nothing tells two equal ones apart.
         watch.renewPrompt();

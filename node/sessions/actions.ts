@@ -9,7 +9,7 @@ import type { PaneWatch } from "./watch.ts";
 
 /** Long enough for a CLI to act on a key. */
 const REACTION_MS = 1500;
-const KEY_GAP_MS = 200;
+const KEY_GAPS_MS = [200, 1000];
 const LOOK_MS = 40;
 
 /** Looks at a pane until `done`. Resolves with false if the time runs out or the pane closes first. */
@@ -48,15 +48,19 @@ export async function interrupt(tmux: Tmux, watch: PaneWatch): Promise<void> {
   await watch.look();
   if (watch.record.exitedAt) throw new ApiError(409, "exited", "Nothing is running in this session.");
   if (watch.agent === "shell") return press(tmux, watch.pane.id, "ctrlC");
-  const active = (): boolean => watch.standing.status === "working" || watch.standing.reason === "prompt";
+  const active = (): boolean =>
+    watch.standing.status === "working" || !!(watch.sight.asking ?? watch.sight.screen.limit);
   if (!active()) return;
-  const presses = watch.standing.status === "working" ? (watch.adapter?.escapesToInterrupt ?? 1) : 1;
-  for (let count = 1; count <= presses; count++) {
-    await press(tmux, watch.pane.id, "escape");
-    // Two in one read are a single Alt-Esc.
-    if (count < presses) await sleep(KEY_GAP_MS);
+  const presses = watch.sight.asking ? 1 : (watch.adapter?.escapesToInterrupt ?? 1);
+  const { turn } = watch.sight;
+  // Two in one read are a single Alt-Esc, which a CLI that is short of CPU makes of any two.
+  for (const gap of presses > 1 ? KEY_GAPS_MS : [0]) {
+    for (let count = 1; count <= presses; count++) {
+      await press(tmux, watch.pane.id, "escape");
+      if (count < presses) await sleep(gap);
+    }
+    if ((await lookUntil(watch, REACTION_MS, () => !active())) || watch.sight.turn !== turn) return;
   }
-  await lookUntil(watch, REACTION_MS, () => !active());
 }
 
 export async function stop(tmux: Tmux, registry: Registry, watch: PaneWatch): Promise<void> {

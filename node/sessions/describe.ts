@@ -45,6 +45,7 @@ function detailOf({ sight, record, adapter, pane }: PaneWatch): string | undefin
     return `${adapter?.label ?? "The command"} has exited${Number(pane.exitStatus) ? ` with status ${pane.exitStatus}` : ""}`;
   const { kind, question, subject } = sight.asking?.prompt ?? {};
   if (question !== undefined) return kind === "command" && subject ? `Run ${subject}` : question;
+  if (sight.screen.limit) return sight.screen.limit;
   if (sight.process?.foreground === false) return "Suspended";
   // Markdown's marks are noise in a line that is not rendered.
   return sight.tail?.said?.replace(/^#+ (.*[^:\s]):?$/gm, "$1:").replace(/\*\*|^```\w*|`+/gm, "");

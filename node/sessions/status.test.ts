@@ -33,6 +33,14 @@ test("an agent that has exited, or has said for a while that it is idle, is neve
     if (now.exitedAt || now.signal?.state === "idle") expect(statusOf(now).status).not.toBe("working");
   }));
 
+test("a limit that holds up a turn is never working, and its dialog cannot be seen away", () =>
+  always((now) => {
+    if (now.exitedAt || now.turn.state !== "open") return;
+    const { status, reason } = statusOf({ ...now, screen: { ...now.screen, limit: "Usage limit reached" } });
+    const unseen = now.screen.kind === "dialog" || now.turn.at > now.seenAt;
+    expect([status, reason]).toEqual([unseen ? "review" : "idle", "limit"]);
+  }));
+
 test("a message goes only into the empty box of a live agent in front, which status sees at no prompt", () =>
   always((now) => {
     for (const foreground of [true, false, undefined]) {

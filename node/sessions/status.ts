@@ -49,6 +49,12 @@ export function statusOf(signals: Signals): Standing {
     const exited = { reason: "exited", because: "Its program has ended." } as const;
     return exitedAt > seenAt ? { status: "review", mark: exitedAt, ...exited } : { status: "idle", ...exited };
   }
+  // An interrupt is recorded a moment before the screen is drawn again.
+  if (screen.limit && turn.state !== "interrupted") {
+    const held = { reason: "limit", because: "Its screen says that a usage limit holds up the turn." } as const;
+    const seen = turn.state !== "none" && turn.at <= seenAt && screen.kind !== "dialog";
+    return seen ? { status: "idle", ...held } : { status: "review", mark: turn.at || undefined, ...held };
+  }
   if (isAsking(signals)) {
     const because =
       screen.kind === "dialog" ? "A dialog is on its screen." : "The CLI says that it waits for an answer.";

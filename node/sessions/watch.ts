@@ -2,26 +2,26 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Prompt } from "../../shared/model/prompt.ts";
 import type { Agent } from "../../shared/model/session.ts";
 import { coalesce } from "../../shared/server/coalesce.ts";
 import type { Log } from "../../shared/server/log.ts";
 import type { Environment } from "../../shared/server/programs.ts";
-import type { Adapter, Binding, Dialog, Screen } from "../agents/adapter.ts";
+import type { Adapter, Screen } from "../agents/adapter.ts";
+import { isBusy } from "../agents/database.ts";
 import { adapterOf, findAgent } from "../agents/index.ts";
-import type { Process, Processes } from "../processes/process.ts";
+import type { Processes } from "../processes/process.ts";
 import { promptOf, wordsOf } from "../prompts/prompt.ts";
 import { type Pane, viewPane } from "../tmux/panes.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { OpenCalls } from "../transcripts/calls.ts";
 import { Tail } from "../transcripts/tail.ts";
 import { Transcript } from "../transcripts/transcript.ts";
-import { NO_TURN } from "../transcripts/turn.ts";
 import { ApiError } from "../../shared/api/error.ts";
 import { branchOf } from "./branch.ts";
 import { FileWatch } from "./file-watch.ts";
 import type { Records, SessionRecord } from "./records.ts";
-import { isAsking, SIGNAL_LAG_MS, type Standing, statusOf } from "./status.ts";
+import { isFleeting, type Sight, standingOf } from "./sight.ts";
+import { isAsking, SIGNAL_LAG_MS, type Standing } from "./status.ts";
 
 /**
  * After each sign of change we look again at these times. A screen is drawn a moment after its signal, and tmux
@@ -43,29 +43,16 @@ export interface Surroundings {
   log: Log;
 }
 
-export interface Asking {
-  prompt: Prompt;
-  /** Absent for a dialog that is not recognised. */
-  dialog: Dialog | undefined;
-  progress: number;
-  /** While this stays the same it is one showing, and keeps its id. */
-  key: string;
-  since: number;
-}
-
-/** What a look found. It is replaced whole, so that no reader sees half of one. */
-interface Sight {
-  process?: Process;
-  screen: Screen;
-  /** The height of an agent's pane. */
-  rows?: number;
-  binding: Binding;
-  tail?: Tail;
-  asking?: Asking;
-  unseenWaitSince?: number;
-  /** Status is judged as of then, so that it never disagrees with `asking`. */
-  at?: number;
-  branch?: string;
+/** The agent process that has the pane, or had it last. */
+interface Tenant {
+  pid: number;
+  env: Environment;
+  /** It has been seen with a conversation. */
+  bound?: boolean;
+  /** We started it on the pane's last conversation. */
+  resumed: boolean;
+  /** The title that a crashed agent left, which says nothing of this one. */
+  leftTitle: string | undefined;
 }
 
 /** Emits `looked` after each look, `written` as soon as the transcript changes, and `moved` when `pane` is replaced. */
@@ -79,9 +66,8 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     this.stir();
   });
   #showing = 0;
-  #boundPid: number | undefined;
   #timers: NodeJS.Timeout[] = [];
-  #environment: { pid: number; env: Environment } | undefined;
+  #tenant: Tenant | undefined;
   #recalled = new Map<string, Tail>();
 
   constructor(
@@ -111,14 +97,11 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
 
   /** The agent's own environment, once its process has been seen. */
   get env(): Environment {
-    return this.#environment?.env ?? this.around.env;
+    return this.#tenant?.env ?? this.around.env;
   }
 
   get standing(): Standing {
-    const { process, binding, screen, tail, unseenWaitSince, at: now = 0 } = this.sight;
-    const { exitedAt, seenAt = 0 } = this.record;
-    const [startedAt, turn] = [process?.startedAt ?? Infinity, tail?.turn ?? NO_TURN];
-    return statusOf({ exitedAt, seenAt, startedAt, signal: binding.signal, screen, unseenWaitSince, turn, now });
+    return standingOf(this.sight, this.record);
   }
 
   remember(changes: SessionRecord): void {
@@ -151,6 +134,10 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     if (this.closed) return;
     try {
       let sight = await this.#see();
+      if (isFleeting(this.sight, sight, this.record)) {
+        await sleep(SETTLE_MS);
+        sight = await this.#see();
+      }
       // A prompt counts once it has held still, so that nobody is shown half of one, or one whose call is not read yet.
       for (let key = this.sight.asking?.key, tries = 0; sight.asking?.key !== key && tries < SETTLE_TRIES; tries++) {
         if (!sight.asking && sight.screen.kind !== "unknown") break;
@@ -167,8 +154,9 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
         asking: undefined,
         binding: { ...this.sight.binding, signal: undefined },
       };
+      if (isBusy(err)) this.#lookLater();
       // An ApiError here means that the pane or tmux has gone, which the next list shows.
-      if (!(err instanceof ApiError)) this.around.log.error({ err }, "cannot read a pane");
+      else if (!(err instanceof ApiError)) this.around.log.error({ err }, "cannot read a pane");
     }
     this.emit("looked");
   }
@@ -191,19 +179,24 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     }
 
     const { adapter } = found;
-    if (this.#environment?.pid !== process.pid) {
+    const shown = await viewPane(tmux, this.pane.id);
+    if (this.#tenant?.pid !== process.pid) {
       const env = await processes.environment(process.pid);
-      this.#environment = { pid: process.pid, env: env.HOME ? env : this.around.env };
+      const leftTitle = this.#tenant && shown.title;
+      const resumed = this.record.launchedAt !== undefined && !!this.record.conversation?.path;
+      this.#tenant = { pid: process.pid, env: env.HOME ? env : this.around.env, leftTitle, resumed };
     }
-    const view = await viewPane(tmux, this.pane.id);
+    const tenant = this.#tenant;
+    if (tenant.leftTitle !== shown.title || Date.now() - process.startedAt > START_MS) tenant.leftTitle = undefined;
+    const view = tenant.leftTitle === undefined ? shown : { ...shown, title: "" };
     const recalled = new Map<string, Tail>();
     const binding = await adapter.bind({
       processes: found.processes,
-      env: this.#environment.env,
+      env: tenant.env,
       cwd: this.pane.cwd,
       view,
-      previous: this.record.conversation,
-      boundBefore: this.#boundPid === process.pid,
+      previous: this.record.conversation ?? (tenant.bound ? this.sight.binding.conversation : undefined),
+      boundBefore: !!tenant.bound,
       pick: this.record.pick,
       heldElsewhere: (id) => this.around.records.holders(id).some((holder) => holder !== this.id),
       openFiles: (pid) => processes.openFiles(pid),
@@ -215,12 +208,14 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       },
     });
     this.#recalled = recalled;
-    if (binding.conversation) this.#boundPid = process.pid;
+    if (binding.loading) this.#lookLater();
+    else if (binding.conversation) tenant.bound = true;
     // A CLI on its way out removes its signs before its process ends. What it held is kept, to read and to resume.
     // One that is being resumed has put none up yet.
     const same = this.sight.process?.pid === process.pid || this.record.launchedAt !== undefined;
     const leaving = !binding.conversation && same && !binding.candidates && !binding.fresh;
     const conversation = leaving ? this.record.conversation : binding.conversation;
+    if (tenant.resumed && !tenant.bound) binding.conversation = conversation;
     this.remember({
       agent: adapter.id,
       conversation,
@@ -231,7 +226,8 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       exitedAt: undefined,
     });
     if (!this.closed) this.#signalFile.set(binding.watch);
-    const screen = process.foreground && !binding.loading ? adapter.readScreen(view) : UNKNOWN;
+    const read = process.foreground ? adapter.readScreen(view) : UNKNOWN;
+    const screen = binding.loading && read.kind !== "dialog" ? UNKNOWN : read;
     const tail = await this.#follow(adapter, binding.conversation?.path);
     // A suspended agent's last word was for a screen that no longer shows.
     const signal = process.foreground ? binding.signal : undefined;
@@ -244,14 +240,16 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       rows: view.lines.length,
       binding: { ...binding, signal },
       tail,
+      turn: tail?.turn,
       branch,
       unseenWaitSince,
       at: now,
     };
     if (!isAsking({ signal, screen, unseenWaitSince, now })) return sight;
 
-    const dialog = screen.kind === "dialog" ? adapter.readDialog(view) : undefined;
     const open = tail?.open ?? new OpenCalls();
+    const before = this.sight.asking?.progress === open.progress ? this.sight.asking.dialog : undefined;
+    const dialog = screen.kind === "dialog" ? adapter.readDialog(view, { calls: open.calls, before }) : undefined;
     const prompt = promptOf(view, dialog, open);
     const key = `${process.pid} ${this.#showing} ${open.progress} ${dialog?.serial} ${wordsOf(prompt)}`;
     const known = this.sight.asking?.key === key ? this.sight.asking : undefined;
@@ -267,7 +265,11 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
     const starting = Date.now() - launchedAt < START_MS;
     const exited = this.pane.dead || (this.agent !== "shell" && !starting);
     this.remember({ exitedAt: exited ? (exitedAt ?? Date.now()) : undefined });
-    if (starting && !exited && this.#timers.length) this.#timers.at(-1)?.refresh();
+    if (starting && !exited) this.#lookLater();
+  }
+
+  #lookLater(): void {
+    if (!this.closed) this.#timers.at(-1)?.refresh();
   }
 
   async #follow(adapter: Adapter | undefined, path: string | undefined): Promise<Tail | undefined> {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import type { Effect } from "../../shared/model/prompt.ts";
-import { latch, PNG, refusal, useWorld } from "../harness/suite.ts";
+import { PNG, refusal, useWorld } from "../harness/suite.ts";
 import { until } from "../harness/world.ts";
 
 // These two take many seconds to start, so each test takes one through several things.
@@ -16,7 +16,7 @@ describe.each(
   const start = async (s: string, cwd: string) => {
     if (how === "launched") await world.api.launch({ name: s, cwd, preset: agent });
     else await world.byHand(s, cwd, "env", agent);
-    const session = await world.session(s, (one) => one.agent === agent);
+    const session = await world.session(s, (one) => one.agent === agent && one.cwd);
     await world.tmux("resize-window", "-t", session.tmux.pane, "-x", `${width}`, "-y", "40");
     await until(
       async () => /Type your|Ask anything/.test(await world.screen(session.tmux.pane)),
@@ -31,15 +31,12 @@ describe.each(
     await world.api.send({ s: "s", text });
     return (await world.session("s", ({ prompt }) => prompt?.options.length)).prompt!;
   };
-  const choose = async (wanted: Effect | RegExp, text?: string) => {
-    const prompt = (await world.session("s")).prompt!;
-    const option = prompt.options.find(({ effect, label }) =>
-      typeof wanted === "string" ? effect === wanted : wanted.test(label),
-    );
-    await world.api.answer({ s: "s", prompt: prompt.id, option: option!.id, text });
+  const allow = async () => {
+    const { id, options } = (await world.session("s")).prompt!;
+    await world.api.answer({ s: "s", prompt: id, option: options.find(({ effect }) => effect === "allow")!.id });
   };
 
-  test("messages, tools, approvals, questions, interrupts and errors", async () => {
+  test("awkward messages arrive as written, and an edit and a long command are shown whole", async () => {
     const cwd = world.project(`talk-${Date.now()}`, { "a.txt": "one\ntwo\n", "shot.png": PNG });
     await start("s", cwd);
     const texts = [
@@ -62,20 +59,18 @@ describe.each(
       { tools: [{ shell: command }] },
     ]);
     expect(await ask("do it")).toMatchObject({ kind: "edit", diffs: [{ patch: "@@\n-two\n+TWO" }] });
-    await choose("allow");
+    await allow();
     const { prompt } = await world.session("s", (session) => session.prompt?.kind === "command");
     expect(prompt).toMatchObject({
       subject: command,
       options: [{ effect: "allow" }, { effect: "allow-always" }, { effect: "deny" }],
     });
-    expect((await world.api.send({ s: "s", text: "no, don't" })).state).toBe("queued");
     expect(existsSync(join(cwd, "made"))).toBe(false);
-    await choose("allow");
-    await world.session("s", ({ detail, reason }) => reason === "done" && detail === "Reply to: no, don't");
+    await allow();
+    await world.session("s", ({ reason }) => reason === "done");
     expect([existsSync(join(cwd, "made")), readFileSync(join(cwd, "a.txt"), "utf8")]).toEqual([true, "one\nTWO\n"]);
     const { entries } = await world.api.chat({ s: "s" });
     const turn = entries.slice(entries.findIndex(({ text }) => text === "do it"));
-    expect(turn.filter(({ text }) => text === "no, don't")).toHaveLength(1);
     expect(turn.slice(0, 5)).toMatchObject([
       { kind: "user", text: "do it" },
       { kind: "reasoning" },
@@ -83,35 +78,6 @@ describe.each(
       { kind: "tool", state: "done", diffs: [{ patch: "@@ -1,2 +1,2 @@\n one\n-two\n+TWO" }] },
       { kind: "tool", text: command, state: "done" },
     ]);
-
-    world.model.on("risky", [{ tools: [{ shell: "touch denied" }] }]);
-    await ask("risky");
-    await choose("deny");
-    await world.session("s", ({ status }) => status === "idle");
-    await world.entry("s", (entry) => entry.kind === "tool" && entry.state === "denied");
-    expect(existsSync(join(cwd, "denied"))).toBe(false);
-
-    world.model.on("which", [{ tools: [{ ask: "Which colour?", options: ["Red", "Blue"] }] }]);
-    for (const [option, text] of [[/Blue/], [/custom|your own/, "mauve"]] as const) {
-      expect(await ask("which one")).toMatchObject({ kind: "question", question: "Which colour?" });
-      await choose(option, text);
-      await world.entry("s", (entry) => entry.kind === "tool" && entry.output?.includes(text ?? "Blue"));
-      await world.session("s", ({ reason }) => reason === "done");
-    }
-
-    world.model.on("silent", [{ wait: latch() }]);
-    world.model.on("bad request", [{ fail: "error" }]);
-    await world.api.send({ s: "s", text: "silent" });
-    await until(() => world.model.prompts.at(-1)?.text === "silent");
-    await world.api.interrupt({ s: "s" });
-    await world.session("s", ({ status }) => status === "idle");
-    // Gemini puts the interrupted message back in its box.
-    if (agent === "gemini")
-      await world.pressUntil((await world.session("s")).tmux.pane, "C-u", (screen) => screen.includes("Type your"));
-    expect(await world.talk("s", "bad request")).toMatchObject({
-      reason: "error",
-      detail: expect.stringContaining("refuses"),
-    });
   });
 
   test("two in one folder, /clear, a crash and a resume", async () => {
@@ -148,5 +114,28 @@ describe.each(
       ]),
     ).toEqual(["new words", "after the crash"]);
     expect(world.model.prompts.at(-1)?.request).toContain("new words");
+  });
+});
+
+describe("OpenCode's database", () => {
+  const world = useWorld();
+
+  test("a session of an untested major version shows the pane's text, and says why", async () => {
+    await world.launch("s", "opencode");
+    await until(async () => (await world.api.output({ s: "s" })).output.includes("Ask anything"), "its box", 90_000);
+    await world.talk("s", "first words");
+    const db = new Sqlite(join(world.home, ".local/share/opencode/opencode.db"));
+    // It writes its session's row again, version and all, for a while after a turn.
+    const chat = await until(async () => {
+      db.exec("UPDATE session SET version = '2.2.5'");
+      const page = await world.api.chat({ s: "s" });
+      return page.source !== "transcript" && page;
+    }).finally(() => db.close());
+    expect(chat).toMatchObject({
+      source: "pane",
+      entries: [],
+      notice: expect.stringContaining("OpenCode 2.2.5 is untested"),
+      pane: expect.stringContaining("Reply to: first words"),
+    });
   });
 });

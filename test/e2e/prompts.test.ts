@@ -23,7 +23,7 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
       agent === "codex" ? ["--no-daemon", ...(mode ? ["-s", mode] : [])] : mode ? ["--permission-mode", mode] : [];
     if (how === "launched") await world.api.launch({ name: "s", cwd, preset: agent, mode });
     else await world.byHand("s", cwd, "env", agent, ...flags);
-    const session = await world.session("s", (one) => one.agent === agent);
+    const session = await world.session("s", (one) => one.agent === agent && one.cwd);
     await world.tmux("resize-window", "-t", session.tmux.pane, "-x", `${width}`, "-y", "36");
     return session;
   };
@@ -43,14 +43,13 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
   const effects = ({ options }: Prompt) => options.map(({ effect }) => effect).join(" ");
 
   describe.each(AGENTS)("in %s", (agent) => {
-    test("a command is shown whole and runs once allowed; the first answer wins; a waiting message follows", async () => {
+    test("a command is shown whole and runs once allowed; the first answer wins", async () => {
       const command = `touch made && echo '${Array.from({ length: 50 }, (_, line) => `  Do you want to proceed? ${line}`).join("\n")}' > note`;
       world.model.on("long command", [{ tools: [{ shell: command, approval: true }] }]);
       const { cwd } = await start(agent);
       const prompt = await ask("long command");
       expect(prompt).toMatchObject({ kind: "command", subject: command, text: expect.stringContaining(command) });
       expect(effects(prompt)).toMatch(/^allow (allow-always )*deny$/);
-      expect((await world.api.send({ s: "s", text: `no, don't, ${agent}` })).state).toBe("queued");
       expect(existsSync(join(cwd, "made"))).toBe(false);
 
       const [first, second] = await Promise.allSettled([
@@ -63,7 +62,6 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
       ]);
       await done();
       await until(() => existsSync(join(cwd, "made")));
-      await world.entry("s", ({ kind, text }) => kind === "user" && text === `no, don't, ${agent}`);
       const [latest] = (await world.api.listAnswers()).answers;
       expect(latest).toMatchObject({ session: { name: "s" }, asked: prompt.text, effect: "allow", from: "127.0.0.1" });
     });
@@ -133,42 +131,6 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
       await world.api.press({ s: "s", prompt: prompt.id, key: "escape" });
       await world.session("s", (session) => !session.prompt);
     });
-  });
-
-  test("Claude's questions take one option, several, or free text", async () => {
-    const options = ["Red", "A rather long name for a shade of deep blue"];
-    world.model.on("one of", [{ tools: [{ ask: "Which colour?", options }] }]);
-    world.model.on("some of", [{ tools: [{ ask: "Which colours?", options, multiple: true }] }]);
-    await start("claude");
-    const answered = async () => {
-      await done();
-      return (await world.api.chat({ s: "s" })).entries
-        .flatMap((entry) => (entry.kind === "tool" ? entry.output : []))
-        .at(-1);
-    };
-    const single = await ask("one of");
-    expect(single).toMatchObject({
-      kind: "question",
-      question: "Which colour?",
-      options: [{ label: "Red" }, { label: options[1] }, { takesText: true }],
-    });
-    await choose(single, /blue/);
-    expect(await answered()).toContain(`"${options[1]}"`);
-
-    const free = await ask("one of");
-    await expect(choose(free, /Type/)).rejects.toEqual(refusal(400, "option_text"));
-    await choose(free, /Type/, "mauve; 1");
-    expect(await answered()).toContain('"mauve; 1"');
-
-    let { prompt } = await choose(await ask("some of"), /Red/);
-    ({ prompt } = await choose(prompt!, /blue/));
-    expect(prompt?.options.map(({ checked }) => checked)).toEqual([true, true, undefined, undefined]);
-    await choose(prompt!, /Submit/);
-    expect(await answered()).toContain(`Red, ${options[1]}`);
-
-    ({ prompt } = await choose(await ask("some of"), /Type/, "my own"));
-    await choose(prompt!, /Submit/);
-    expect(await answered()).toContain("my own");
   });
 
   test("a prompt never looks smaller than it is: an overwrite shows what is lost, and a tiny pane gets keys", async () => {
@@ -255,22 +217,12 @@ describe.each(SETTINGS)("prompts, $how at $width columns", ({ width, how, hostil
     expect(await world.screen(tmux.pane)).toContain("manual mode");
   });
 
-  test("Codex's questions and plans in Plan mode", async () => {
-    world.model.on("in plan mode", [
-      { tools: [{ ask: "Which colour?", options: ["Red", "Blue"] }] },
-      { text: "<proposed_plan>\n# Plan\n1. Do it\n</proposed_plan>\n" },
-    ]);
+  test("Codex's plan is shown, and allowing it starts the work", async () => {
+    world.model.on("in plan mode", [{ text: "<proposed_plan>\n# Plan\n1. Do it\n</proposed_plan>\n" }]);
     await start("codex");
     await world.talk("s", "warm up");
     await world.api.send({ s: "s", text: "/plan" });
-    const question = await ask("in plan mode");
-    expect(question).toMatchObject({
-      kind: "question",
-      question: "Which colour?",
-      options: [{ label: "Red" }, { label: "Blue" }, { label: "None of the above" }],
-    });
-    await choose(question, /Blue/);
-    const plan = await asked(question);
+    const plan = await ask("in plan mode");
     expect([plan.kind, plan.subject, effects(plan)]).toEqual([
       "plan",
       expect.stringContaining("1. Do it"),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { EventFrame } from "../../shared/model/frames.ts";
 import { listen } from "../harness/sockets.ts";
-import { AGENTS, latch, refusal, useWorld } from "../harness/suite.ts";
+import { AGENTS, latch, useWorld } from "../harness/suite.ts";
 import { ENVIRONMENTS, until } from "../harness/world.ts";
 
 describe.each(ENVIRONMENTS)("status, with $setting", ({ hostile }) => {
@@ -34,35 +34,6 @@ describe.each(ENVIRONMENTS)("status, with $setting", ({ hostile }) => {
       expect((await world.talk(id, "still there?")).detail).toBe("Reply to: still there?");
     });
 
-    test("fault 21: Esc ends working, during text and before the first token", async () => {
-      world.model.on("endless", [{ text: "On and on.\n\n", hold: latch() }]);
-      world.model.on("silent", [{ wait: latch() }]);
-      const { id, tmux } = await world.launch("esc", agent, { prompt: "endless" });
-      await until(async () => (await world.screen(tmux.pane)).includes("On and on"));
-      await world.session(id, ({ status }) => status === "working");
-      await world.api.interrupt({ s: id });
-      await world.session(id, ({ status }) => status === "idle");
-      await world.entry(id, (entry) => entry.kind === "notice" && entry.topic === "interrupt");
-
-      await world.api.send({ s: id, text: `silent ${agent}` });
-      await until(() => world.model.prompts.some(({ text }) => text === `silent ${agent}`));
-      await world.session(id, ({ status }) => status === "working");
-      await world.tmux("send-keys", "-t", tmux.pane, "Escape");
-      await world.session(id, ({ status }) => status === "idle");
-    });
-
-    test("fault 22: an API error and a limit are states of their own", async () => {
-      world.model.on("bad request", [{ fail: "error" }]);
-      world.model.on("too much", [{ fail: "limit" }]);
-      const { id } = await world.launch("errors", agent);
-      expect(await world.talk(id, "bad request")).toMatchObject({
-        reason: "error",
-        detail: expect.stringContaining("refuses"),
-      });
-      expect((await world.talk(id, "too much")).reason).toBe("limit");
-      expect((await world.talk(id, "and now?")).reason).toBe("done");
-    });
-
     test("prose that looks like a dialog is no prompt", async () => {
       const dialog =
         "Do you want to proceed?\n\n```\n❯ 1. Yes\n› 2. No\n```\n\nPress enter to confirm or esc to cancel";
@@ -70,19 +41,6 @@ describe.each(ENVIRONMENTS)("status, with $setting", ({ hostile }) => {
       const { id } = await world.launch("mimic", agent);
       expect((await world.talk(id, "mimic")).reason).toBe("done");
       expect((await world.api.send({ s: id, text: "next" })).state).toBe("delivered");
-    });
-
-    test("a crashed agent is exited, keeps its chat, and resumes on its conversation", async () => {
-      const { id, tmux } = await world.launch("crash", agent);
-      const { conversation } = await world.talk(id, "before the crash");
-      await expect(world.api.resume({ s: id })).rejects.toEqual(refusal(409, "not_exited"));
-      await world.killForeground(tmux.pane);
-      const { mark } = await world.session(id, ({ status, reason }) => status === "review" && reason === "exited");
-      expect(await world.api.seen({ s: id, mark })).toMatchObject({ status: "idle", reason: "exited", agent });
-
-      expect((await world.api.resume({ s: id })).id).toBe(id);
-      expect((await world.talk(id, "after it")).conversation).toEqual(conversation);
-      expect(world.model.prompts.at(-1)?.request).toContain("before the crash");
     });
 
     test("launch options reach the CLI, and a default launch sets no permission", async () => {

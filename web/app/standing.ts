@@ -42,5 +42,5 @@ export function needsUser(session: Session): boolean {
 export function standingOf({ status, reason }: Session): Standing {
   if (status === "review") return REASONS[reason ?? "done"];
   if (status === "working") return { label: "Working", tone: "busy" };
-  return reason === "exited" ? { label: "Exited", tone: "ended" } : { label: "Idle", tone: "idle" };
+  return reason ? { label: REASONS[reason].label, tone: "ended" } : { label: "Idle", tone: "idle" };
 }

@@ -51,7 +51,7 @@ export async function waitUntilStill(
       if (frame.type === "removed" ? frame.id === id : frame.type === "snapshot" && !session) break;
       if (!session || session.status === "working") continue;
       const queued = session.sends.some((send) => send.state === "queued" && (sendId ?? send.id) === send.id);
-      if (!queued || session.reason === "prompt") return session;
+      if (!queued || session.prompt) return session;
     }
     throw new Error(`${name} has ended.`);
   };

@@ -1,5 +1,6 @@
 /** Which thread a Codex pane holds: by its title, by its open files, or, on the shared daemon, by what it shows. */
 import { basename, join } from "node:path";
+import type { Environment } from "../../../shared/server/programs.ts";
 import type { Binding, Conversation, Evidence } from "../adapter.ts";
 import { modifiedAt, namesIn } from "../files.ts";
 import { infer, promptsShown } from "../recognition.ts";
@@ -71,7 +72,12 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
 
   // A name alone will do, unless the screen shows prompts that the thread never had.
   const named = ({ name }: Thread): boolean => namesThread(label, name) && shownPrompts.length === 0;
-  const pool = byTitle(threads, label, evidence.cwd).map((thread) => ({ ...thread, named: named(thread) }));
+  const titled = byTitle(threads, label, evidence.cwd);
+  // A thread gets its name a moment before the title does.
+  const justNamed = ({ id }: Thread): boolean => id === evidence.previous?.id && !label.includes(" | ");
+  const pool = threads
+    .filter((thread) => titled.includes(thread) || justNamed(thread))
+    .map((thread) => ({ ...thread, named: named(thread) }));
   const { inferred, lastPrompts } = await infer(pool, history, PROMPT_MARK, evidence);
   const { pick } = evidence;
   const picked = threads.find(({ id }) => id === pick?.id && label === pick.label);
@@ -86,6 +92,12 @@ async function bindOnDaemon(home: string, label: string, evidence: Evidence): Pr
     candidates: started && candidates.length > Number(!!inferred) ? candidates : undefined,
     label,
   };
+}
+
+/** The daemon keeps a thread whose pane has died in a turn, and no other process can open it then. */
+export function isOnDaemon(env: Environment, id: string): boolean {
+  const home = codexHome(env);
+  return !!findThread(home, id)?.fromDaemon && modifiedAt(join(home, LOCKS, `${id}.lock`)) > 0;
 }
 
 export async function bind(evidence: Evidence): Promise<Binding> {

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { stringify } from "smol-toml";
 import type { Adapter } from "../adapter.ts";
 import { isSlashOrBang, splitImagePaths } from "../typing.ts";
-import { bind } from "./bind.ts";
+import { bind, isOnDaemon } from "./bind.ts";
 import { COMMANDS } from "./commands.ts";
 import { decode } from "./decode.ts";
 import { readDialog } from "./dialog.ts";
@@ -37,10 +37,10 @@ export const codex: Adapter = {
 
   recognises: (program, args) =>
     /^codex(\.js|-(x86_64|aarch64)-[\w-]+)?$/.test(basename(program)) && !NOT_INTERACTIVE.test(subcommand(args)),
-  launchArguments: (options) => [
+  launchArguments: (options, env) => [
     ...(options.resume ? ["resume", options.resume] : []),
     ...(options.fork ? ["fork", options.fork.id] : []),
-    ...OWN_PROCESS,
+    ...(env && options.resume && isOnDaemon(env, options.resume) ? [] : OWN_PROCESS),
     ...(options.model ? ["--model", options.model] : []),
     ...(options.mode ? ["--sandbox", options.mode] : []),
     ...setting("model_reasoning_effort", options.effort),

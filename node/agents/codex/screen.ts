@@ -6,6 +6,8 @@ import { dialogOrUnknown, readRows } from "../screen.ts";
 const PROMPT = /^[›»!]( |$)/;
 const RULE = /^─/;
 const PLACEHOLDER = /\[(?:Pasted Content|Image) [^\]]*\](?: #\d+)?/;
+/** The keys under its notice that another process has the conversation. */
+const OPEN_ELSEWHERE = /^ +r retry +f fork/;
 /** Status lines and the notice of queued input lie between the running turn's line and the box. */
 const BUSY_ROWS = 8;
 
@@ -17,7 +19,8 @@ export function readScreen({ lines, cursor }: PaneView): Screen {
     // The cursor is also away while a frame is drawn. A dialog takes the place of the box, so with a box there is none.
     const prompt = rows.findLastIndex(({ text }) => PROMPT.test(text));
     const boxed = RULE.test(rows[prompt - 1]?.text ?? "") && rows.slice(prompt).some(({ text }) => RULE.test(text));
-    return boxed ? { kind: "unknown" } : dialogOrUnknown(rows);
+    if (boxed) return { kind: "unknown" };
+    return rows.some(({ text }) => OPEN_ELSEWHERE.test(text)) ? { kind: "dialog" } : dialogOrUnknown(rows);
   }
 
   // Older versions draw no rules; their box ends at an empty row.
@@ -26,6 +29,8 @@ export function readScreen({ lines, cursor }: PaneView): Screen {
   const stop = rows.findIndex(({ text }, y) => y > cursor.y && (ruled ? RULE.test(text) : text === ""));
   const end = stop < 0 ? rows.length : stop;
   const box = rows.slice(start, end);
+  // A message that came early stays in the box, over a hint that reads like a dialog's.
+  if (rows.slice(end).some(({ text }) => text.startsWith("  Waiting for startup"))) return { kind: "unknown" };
   const footer = dialogOrUnknown(rows.slice(end));
   if (footer.kind === "dialog") return footer;
 

@@ -12,6 +12,7 @@ export interface Thread {
   name?: string;
   preview?: string;
   subagent?: boolean;
+  fromDaemon?: boolean;
 }
 
 /** `id` may be the start of one. A thread enters the index at its first prompt, and older versions have no index. */
@@ -27,5 +28,6 @@ export function findThread(home: string, id: string): Thread | undefined {
     name: string(row.name) || undefined,
     preview: string(row.preview) || undefined,
     subagent: string(row.source)?.includes("subagent"),
+    fromDaemon: row.source === "vscode",
   };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Binding, Evidence, Signal } from "../adapter.ts";
 import { firstRecord, modifiedAt, namesIn, readText } from "../files.ts";
 import { object, parseObject, string } from "../json.ts";
-import { agreement, promptsShown } from "../recognition.ts";
+import { agreement, isResuming, promptsShown } from "../recognition.ts";
 import { readRows } from "../screen.ts";
 import { inputRow } from "./screen.ts";
 import { geminiHome } from "./settings.ts";
@@ -38,7 +38,8 @@ export async function bind(evidence: Evidence): Promise<Binding> {
   const named = /(?:--session-id|--resume|-r)[= ]([\da-f-]{36})/.exec(evidence.processes[0]?.argv.join(" ") ?? "")?.[1];
   const rows = readRows(view.lines).map(({ text }) => text);
   const history = rows.slice(0, inputRow(rows, view.cursor));
-  const blank = state === "idle" && history.length < rows.length && !history.some((row) => /^( > [^/]|✦ )/.test(row));
+  const bare = !history.some((row) => /^( > [^/]|✦ )/.test(row));
+  const blank = state === "idle" && history.length < rows.length && bare;
 
   const read = filesOf(evidence, named).map(async (path) => {
     const [header, said] = await Promise.all([firstRecord(path), evidence.recall(path)]);
@@ -52,6 +53,8 @@ export async function bind(evidence: Evidence): Promise<Binding> {
     (one, _, others) => one.last !== undefined || !others.some(({ id, last }) => id === one.id && last),
   );
   const best = Math.max(0, ...all.map(({ score }) => score));
+  // Its first input box is thrown away, with what was typed into it, when the resumed conversation is drawn.
+  const loading = bare && best === 0 && isResuming(evidence, /^(-r|--resume|--session-file)(=|$)/);
   const mine = (id: string): boolean => id === previous?.id || id === named;
   const free = all.filter(({ id }) => mine(id) || !evidence.heldElsewhere(id));
   const known = free.find(({ id }) => id === previous?.id) ?? free.find(({ id }) => id === named);
@@ -66,8 +69,12 @@ export async function bind(evidence: Evidence): Promise<Binding> {
   const bound = stays ? known : likely.length === 1 ? likely[0] : free.find(({ id }) => id === pick?.id);
   if (bound) {
     const link = bound.id === named ? "exact" : bound.id === pick?.id ? "picked" : "inferred";
-    return { signal, conversation: { id: bound.id, path: bound.path, link } };
+    return { signal, loading, conversation: { id: bound.id, path: bound.path, link } };
   }
   const used = free.flatMap(({ id, last }) => (last === undefined ? [] : { id, preview: last }));
-  return { signal, candidates: used.length > 0 && promptsShown(history, PROMPT_MARK).length > 0 ? used : undefined };
+  return {
+    signal,
+    loading,
+    candidates: used.length > 0 && promptsShown(history, PROMPT_MARK).length > 0 ? used : undefined,
+  };
 }

@@ -1,9 +1,10 @@
 /** Reads Gemini CLI's screen. A dialog is a box that ends the screen; otherwise the cursor is parked in the input. */
 import type { Option } from "../../../shared/model/prompt.ts";
 import type { PaneView } from "../../tmux/panes.ts";
-import type { Dialog, Screen } from "../adapter.ts";
-import { dedent, effectOf, type Item, numbered, readMenu, unwrap } from "../menu.ts";
+import type { Background, Dialog, Screen } from "../adapter.ts";
+import { dedent, effectOf, type Item, numbered, readMenu, reviewOf, unwrap } from "../menu.ts";
 import { readRows } from "../screen.ts";
+import { readQuestion } from "./question.ts";
 
 /** `*` in YOLO mode, `!` in shell mode. With no colours the input has a frame of its own. */
 const PROMPT = /^[ │][ ]?[>*!]( |$)/;
@@ -29,10 +30,23 @@ function lastBox(rows: string[]): string[] | undefined {
   return rows.slice(top + 1, bottom).map((row) => row.slice(margin.length + 2).replace(/\s*│$/, ""));
 }
 
+/** The dialog that offers another try or another model, less its list of slash commands. */
+function limitIn(box: string[]): string | undefined {
+  const words = unwrap(
+    dedent(box)
+      .split(/\n[\n/]/, 1)[0]
+      ?.split("\n") ?? [],
+  );
+  return words.startsWith("Usage limit reached") ? words : undefined;
+}
+
 export function readScreen(view: PaneView): Screen {
   const rows = textsOf(view);
   const start = inputRow(rows, view.cursor);
-  if (start === undefined) return { kind: lastBox(rows) ? "dialog" : "unknown" };
+  if (start === undefined) {
+    const box = lastBox(rows);
+    return box ? { kind: "dialog", limit: limitIn(box) } : { kind: "unknown" };
+  }
   const busy = rows.slice(Math.max(0, start - 8), start).some((row) => /^ ?[\u2800-\u28ff] /.test(row));
   const first = rows[start] ?? "";
   const typed = first.replace(PROMPT, "");
@@ -59,12 +73,21 @@ function approvalOf({ rows }: Item): Omit<Option, "id"> {
   return { label, effect: effectOf(label, /^Allow once$/) };
 }
 
-export function readDialog(view: PaneView): Dialog | undefined {
+export function readDialog(view: PaneView, background?: Background): Dialog | undefined {
   const rows = lastBox(textsOf(view))?.map((row) => row.replace(/^● /, "❯ ")) ?? [];
+  const asks = rows[0] === "Answer Questions";
+  const called = asks && background ? readQuestion(rows, background) : undefined;
+  // A list that scrolls hides options.
+  if (called || rows.some((row) => /^[▲▼]$/.test(row))) return called;
+  const review = rows.indexOf("Review your answers:");
+  if (asks && review >= 0 && rows.some((row) => row.startsWith("Enter to submit")))
+    return reviewOf(
+      dedent(rows.slice(review + 1))
+        .split("\n\n")
+        .slice(0, -1),
+    );
   const menu = readMenu(rows, /(?!)/);
-  // A list that scrolls hides options, and tick boxes need a button that is off its end.
-  if (!menu || rows.some((row) => /^[▲▼]$/.test(row)) || menu.items.some((item) => /^\[.\]/.test(item.rows[0] ?? "")))
-    return undefined;
+  if (!menu || menu.items.some((item) => /^\[.\]/.test(item.rows[0] ?? ""))) return undefined;
   const { items, highlighted } = menu;
   const above = rows.slice(0, menu.top);
   if (items[0]?.rows[0] !== "Allow once") {
@@ -82,7 +105,8 @@ export function readDialog(view: PaneView): Dialog | undefined {
         question: startup,
         subject: paragraphs.filter((one) => one !== startup).join("\n"),
       };
-    return { ...asked, kind: "question", question: paragraphs.filter((one) => one !== "Answer Questions").join(" ") };
+    const question = limitIn(rows) ?? paragraphs.filter((one) => one !== "Answer Questions").join(" ");
+    return { ...asked, kind: "question", question };
   }
 
   const start = above.findLastIndex((row) => /^(Allow execution|Apply this change|Do you want to)/.test(row));
@@ -100,5 +124,7 @@ export function readDialog(view: PaneView): Dialog | undefined {
     return { ...approval, kind: "command", subject, cut: framed.some((row) => HIDDEN.test(row)) };
   }
   const subject = dedent(body.filter((row) => !/^[╭╰]─/.test(row)).map((row) => row.replace(/^│ |\s*│$/g, "")));
-  return { ...approval, kind: approval.question.startsWith("Apply") ? "edit" : "tool", subject };
+  if (approval.question.startsWith("Apply")) return { ...approval, kind: "edit", subject };
+  // An MCP tool's arguments get one row, and the rest is folded away.
+  return { ...approval, kind: "tool", subject, cut: /…$|Ctrl\+O/m.test(subject) };
 }

@@ -1,12 +1,11 @@
 /** Which session an OpenCode pane holds. Nothing passive links the two, so it goes by the title and the screen. */
 import type { Binding, Evidence } from "../adapter.ts";
-import { infer } from "../recognition.ts";
+import { infer, isResuming } from "../recognition.ts";
 import { lastBlock } from "./screen.ts";
 import { databaseOf, sessionsIn } from "./store.ts";
 
 const PROMPT_MARK = "  ┃  ";
-/** It passes its home screen on the way to a session that it resumes. */
-const RESUME_MS = 60_000;
+const RESUME_FLAG = /^(-s|--session|-c|--continue)(=|$)/;
 const TESTED_MAJOR = "1";
 
 export async function bind(evidence: Evidence): Promise<Binding> {
@@ -14,18 +13,19 @@ export async function bind(evidence: Evidence): Promise<Binding> {
   const database = databaseOf(env);
   const watch = `${database}-wal`;
   const block = lastBlock(view);
-  // The home screen, where there is no session until the first prompt.
-  if (block?.rows[1]?.startsWith("Ask anything")) {
-    const [{ argv = [], startedAt = 0 } = {}] = evidence.processes;
-    const resuming =
-      argv.some((arg) => /^(-s|--session|-c|--continue)(=|$)/.test(arg)) && Date.now() - startedAt < RESUME_MS;
-    return resuming && !evidence.boundBefore ? { watch, loading: true } : { watch, fresh: true };
-  }
+  // The home screen has no session until the first prompt. It also shows on the way to a session that is resumed.
+  const home = block?.rows[1]?.startsWith("Ask anything");
+  if ((home || !block) && isResuming(evidence, RESUME_FLAG)) return { watch, loading: true };
+  if (home) return { watch, fresh: true };
 
   // A long title is cut. It is plain "OpenCode" until the session has one, and may be switched off.
   const label = view.title;
   const title = /^OC \| (.*?)(?:…|\.\.\.)?$/.exec(label)?.[1] ?? (label === "OpenCode" ? "New session - " : "");
-  const sessions = sessionsIn(database, cwd, title).filter((session) => session.title.startsWith(title));
+  // A session gets its title a moment before the pane does.
+  const justTitled = label === "OpenCode" ? evidence.previous?.id : undefined;
+  const sessions = sessionsIn(database, cwd, title).filter(
+    (one) => one.title.startsWith(title) || one.id === justTitled,
+  );
   const untested = sessions.find(({ version }) => version.split(".")[0] !== TESTED_MAJOR);
   if (untested && untested === sessions[0]) {
     return {

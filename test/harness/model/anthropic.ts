@@ -1,7 +1,7 @@
 /** The scripted model as Claude Code speaks to it: the Messages API. */
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { type Asked, type Dialect, INJECTED, type Tool } from "./script.ts";
+import { type Asked, type Dialect, INJECTED, questionsOf, type Tool } from "./script.ts";
 
 interface Body {
   model: string;
@@ -17,6 +17,7 @@ function callOf(tool: Tool, { cwd, planning }: Asked): [string, object] {
   if ("script" in tool) throw new Error("Claude runs no scripts.");
   if ("read" in tool) return ["Read", { file_path: resolve(cwd, tool.read) }];
   if ("image" in tool) return ["Read", { file_path: resolve(cwd, tool.image) }];
+  if ("mcp" in tool) return ["mcp__lab__note", { text: tool.mcp }];
   if ("plan" in tool)
     return ["TodoWrite", { todos: tool.plan.map(([content, status]) => ({ content, status, activeForm: content })) }];
   if ("propose" in tool)
@@ -24,10 +25,7 @@ function callOf(tool: Tool, { cwd, planning }: Asked): [string, object] {
   if ("subagent" in tool)
     return ["Agent", { description: "Look into it", prompt: tool.subagent, subagent_type: "general-purpose" }];
   const options = tool.options.map((label) => ({ label, description: label }));
-  return [
-    "AskUserQuestion",
-    { questions: [{ question: tool.ask, header: "Question", multiSelect: !!tool.multiple, options }] },
-  ];
+  return ["AskUserQuestion", { questions: questionsOf(tool, { multiSelect: !!tool.multiple, options }) }];
 }
 
 export const anthropic: Dialect = {
@@ -46,7 +44,7 @@ export const anthropic: Dialect = {
   },
 
   failure: (kind) =>
-    kind === "limit"
+    kind !== "error"
       ? { status: 429, error: { type: "rate_limit_error", message: "The scripted limit is reached" } }
       : { status: 400, error: { type: "invalid_request_error", message: "The scripted model refuses" } },
 

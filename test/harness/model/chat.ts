@@ -1,7 +1,7 @@
 /** The scripted model as OpenCode speaks to it: chat completions. */
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import type { Asked, Dialect, Tool } from "./script.ts";
+import { type Asked, type Dialect, questionsOf, type Tool } from "./script.ts";
 
 interface Body {
   messages: { role: string; content: string | { text?: string }[] | null }[];
@@ -13,13 +13,14 @@ function callOf(tool: Tool, { cwd }: Asked): [string, object] {
   if ("read" in tool) return ["read", { filePath: resolve(cwd, tool.read) }];
   if ("image" in tool) return ["read", { filePath: resolve(cwd, tool.image) }];
   if ("edit" in tool) return ["edit", { filePath: resolve(cwd, tool.edit), oldString: tool.from, newString: tool.to }];
+  if ("mcp" in tool) return ["lab_note", { text: tool.mcp }];
   if ("plan" in tool)
     return ["todowrite", { todos: tool.plan.map(([content, status]) => ({ content, status, priority: "high" })) }];
   if ("subagent" in tool)
     return ["task", { description: "Look into it", prompt: tool.subagent, subagent_type: "general" }];
   if (!("ask" in tool)) throw new Error(`OpenCode has no script for ${JSON.stringify(tool)}.`);
   const options = tool.options.map((label) => ({ label, description: `Take ${label}` }));
-  return ["question", { questions: [{ question: tool.ask, header: "Question", multiple: !!tool.multiple, options }] }];
+  return ["question", { questions: questionsOf(tool, { multiple: !!tool.multiple, options }) }];
 }
 
 export const chat: Dialect = {
@@ -34,10 +35,14 @@ export const chat: Dialect = {
     return { prompt, step, cwd, wantsTitle: !body.tools && /title generator/i.test(whole) && "text" };
   },
 
-  failure: (kind) => ({
-    status: kind === "limit" ? 429 : 400,
-    error: { message: kind === "limit" ? "The scripted limit is reached" : "The scripted model refuses" },
-  }),
+  failure: (kind) =>
+    kind === "error"
+      ? { status: 400, error: { message: "The scripted model refuses" } }
+      : {
+          status: 429,
+          error: { type: kind === "limit" ? "GoUsageLimitError" : "rate_limit", message: "Rate limit reached" },
+          headers: { "retry-after": kind === "limit" ? "7200" : "0.2" },
+        },
 
   async respond(step, asked, _body: Body, stream) {
     const send = (delta: object, finish_reason?: string, more = {}) =>

@@ -1,6 +1,6 @@
 /** The scripted model as Gemini CLI speaks to it: streamGenerateContent. */
 import { resolve } from "node:path";
-import type { Asked, Dialect, Tool } from "./script.ts";
+import { type Asked, type Dialect, questionsOf, type Tool } from "./script.ts";
 
 interface Body {
   contents: { role: string; parts: { text?: string; functionResponse?: object }[] }[];
@@ -16,6 +16,7 @@ function callOf(tool: Tool, { cwd }: Asked): { name: string; args: object } {
       args: { file_path: resolve(cwd, tool.edit), old_string: tool.from, new_string: tool.to, instruction: "Edit" },
     };
   }
+  if ("mcp" in tool) return { name: "mcp_lab_note", args: { text: tool.mcp } };
   if ("plan" in tool)
     return {
       name: "write_todos",
@@ -26,7 +27,7 @@ function callOf(tool: Tool, { cwd }: Asked): { name: string; args: object } {
   return {
     name: "ask_user",
     args: {
-      questions: [{ question: tool.ask, header: "Question", type: "choice", multiSelect: !!tool.multiple, options }],
+      questions: questionsOf(tool, { type: "choice", multiSelect: !!tool.multiple, options }),
     },
   };
 }
@@ -45,13 +46,21 @@ export const google: Dialect = {
   },
 
   failure: (kind) =>
-    kind === "limit"
+    kind !== "error"
       ? {
           status: 429,
           error: {
             code: 429,
             status: "RESOURCE_EXHAUSTED",
-            message: "You have exhausted your daily quota on this model.",
+            message: "You exceeded your current quota, please check your plan and billing details.",
+            details: [
+              kind === "limit"
+                ? {
+                    "@type": "type.googleapis.com/google.rpc.QuotaFailure",
+                    violations: [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }],
+                  }
+                : { "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "1s" },
+            ],
           },
         }
       : { status: 400, error: { code: 400, status: "INVALID_ARGUMENT", message: "The scripted model refuses" } },

@@ -76,9 +76,9 @@ export class ScriptedModel {
     const step = this.#stepFor(asked, raw);
     await pause(step.wait);
     if (step.fail) {
-      const { status, error } = dialect.failure(step.fail);
+      const { status, error, headers } = dialect.failure(step.fail);
       return void response
-        .writeHead(status, { "content-type": "application/json" })
+        .writeHead(status, { "content-type": "application/json", ...headers })
         .end(JSON.stringify({ type: "error", error }));
     }
     response.writeHead(200, { "content-type": "text/event-stream" });

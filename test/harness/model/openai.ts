@@ -28,6 +28,7 @@ function callOf(tool: Tool, { cwd, planning }: Asked): object {
     return script("apply_patch", `*** Begin Patch\n*** Update File: ${tool.edit}\n@@\n${lines}\n*** End Patch\n`);
   }
   if ("image" in tool) return script("view_image", { path: resolve(cwd, tool.image) }, "image");
+  if ("mcp" in tool) return script("mcp__lab__note", { text: tool.mcp });
   if ("plan" in tool) return script("update_plan", { plan: tool.plan.map(([step, status]) => ({ step, status })) });
   if ("subagent" in tool)
     return direct("spawn_agent", { task_name: "helper", message: tool.subagent, fork_turns: "none" }, "collaboration");
@@ -58,7 +59,7 @@ export const openai: Dialect = {
   },
 
   failure: (kind) =>
-    kind === "limit"
+    kind !== "error"
       ? {
           status: 429,
           error: { type: "usage_limit_reached", plan_type: "plus", resets_at: Math.round(Date.now() / 1000) + 3600 },

@@ -15,7 +15,10 @@ export type Tool =
   /** For Claude in plan mode: first the plan's text, then `true` to ask for approval. */
   | { propose: string | true }
   | { subagent: string }
-  | { ask: string; options: string[]; multiple?: boolean };
+  /** Calls the tool `note` of the MCP server `lab` with this text. */
+  | { mcp: string }
+  /** `also` is a second question with the same options. Codex is not asked it. */
+  | { ask: string; also?: string; options: string[]; multiple?: boolean };
 
 /** One response. A turn goes on to the next step for as long as steps call tools. */
 export interface Step {
@@ -26,7 +29,8 @@ export interface Step {
   wait?: number | Promise<unknown>;
   /** The same, between the text and the end of the response. */
   hold?: number | Promise<unknown>;
-  fail?: "error" | "limit";
+  /** A `limit` lasts for hours. A `throttle` is a 429 that asks for another try in a moment. */
+  fail?: "error" | "limit" | "throttle";
 }
 
 /** A request, as far as a script cares. */
@@ -52,8 +56,13 @@ export interface Stream {
 
 export interface Dialect {
   read(body: never): Asked;
-  failure(kind: NonNullable<Step["fail"]>): { status: number; error: object };
+  failure(kind: NonNullable<Step["fail"]>): { status: number; error: object; headers?: Record<string, string> };
   respond(step: Step, asked: Asked, body: never, stream: Stream): Promise<void>;
+}
+
+/** The questions of one call, each with the fields that they share. */
+export function questionsOf({ ask, also }: { ask: string; also?: string }, shared: object): object[] {
+  return [ask, ...(also ? [also] : [])].map((question, at) => ({ question, header: `Part ${at + 1}`, ...shared }));
 }
 
 /** Context that a CLI adds in the user's name. */

@@ -1,0 +1,3 @@
+import { matrix } from "./situations.ts";
+
+matrix("claude", { how: "hand-started", width: 120 });

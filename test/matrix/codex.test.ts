@@ -1,0 +1,3 @@
+import { matrix } from "./situations.ts";
+
+matrix("codex", { how: "launched", width: 45 });

@@ -1,0 +1,3 @@
+import { matrix } from "./situations.ts";
+
+matrix("gemini", { how: "launched", width: 120 });
