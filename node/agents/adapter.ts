@@ -105,9 +105,15 @@ export interface Binding {
   watch?: string;
 }
 
+export interface Carried {
+  flags: string[];
+  env: Environment;
+}
+
 export type LaunchOptions = Omit<Launch, "name" | "cwd" | "preset" | "command" | "prompt"> & {
   /** The conversation to start on a copy of. */
   fork?: { id: string; path: string };
+  carried?: Carried;
 };
 
 export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
@@ -118,7 +124,9 @@ export interface Adapter extends Omit<Preset, "id" | "path" | "modeInForce"> {
 
   /** Whether this is the interactive CLI. `program` is the script if an interpreter runs it. */
   recognises(program: string, args: string[]): boolean;
-  launchArguments(options: LaunchOptions, env?: Environment): string[];
+  launchArguments(this: void, options: LaunchOptions, env?: Environment): string[];
+  /** The flags that set its model and permissions, by how many words follow, and the variables that say where its files are. */
+  carries: { switches: RegExp; values: RegExp; lists?: RegExp; variables: RegExp };
   modeInForce(cwd: string, env: Environment): NonNullable<Preset["modeInForce"]>;
   /** Why it must not start in a folder where another of its kind has not had a message yet, if so. */
   harmsUnused?(cwd: string, env: Environment): string | undefined;

@@ -1,5 +1,6 @@
 /** The one launch: new sessions, and exited ones started again. */
 import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/api/error.ts";
 import { type Launch, Name, type Preset } from "../../shared/model/launch.ts";
 import { NAME_CHARS } from "../../shared/model/limits.ts";
@@ -15,10 +16,14 @@ import type { Registry } from "../sessions/registry.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
 import { openPane, restartPane, serverVariables, type Start, tmuxNameFor } from "../tmux/lifecycle.ts";
 import type { Tmux } from "../tmux/tmux.ts";
+import { carriedFrom } from "./carried.ts";
 import { isWithheld, Programs, shellOf } from "./environment.ts";
 import type { FolderStore } from "./folders.ts";
 
 type Request = Omit<Launch, "prompt"> & LaunchOptions;
+
+/** A CLI's launcher, and so its pane, can outlast it by a moment. */
+const DYING_MS = 3000;
 
 const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
 
@@ -45,6 +50,15 @@ export class Launcher {
     private readonly folders: FolderStore,
   ) {
     this.#programs = new Programs(tmux.env);
+    registry.on("opened", (watch) => {
+      let pid: number | undefined;
+      watch.on("looked", () => {
+        const { adapter, record, sight, env } = watch;
+        if (!adapter || !sight.process || sight.process.pid === pid || record.preset === adapter.id) return;
+        pid = sight.process.pid;
+        watch.remember({ options: { carried: carriedFrom(adapter, sight.process.argv, env) } });
+      });
+    });
   }
 
   async presets(typedCwd: string): Promise<Preset[]> {
@@ -95,16 +109,17 @@ export class Launcher {
 
   async fork(watch: PaneWatch, name: string | undefined): Promise<PaneWatch> {
     await watch.look();
-    const { id, path } = watch.record.conversation ?? {};
-    if (!id || !path || !watch.sight.tail?.changedAt)
-      throw new ApiError(409, "no_conversation", "This session has no known conversation to fork.");
+    const { conversation, options } = watch.record;
+    const { id, path } = conversation ?? {};
+    const fork = id && path && watch.sight.tail?.changedAt ? { id, path } : options?.fork;
+    if (!fork) throw new ApiError(409, "no_conversation", "This session has no known conversation to fork.");
     return this.launch({
-      ...watch.record.options,
-      name: name ?? this.#freeName(`${this.registry.session(watch).name}-fork`),
+      ...options,
+      name: name ?? this.#freeName(this.registry.session(watch).name, "-fork"),
       cwd: watch.cwd,
       preset: watch.agent,
       resume: undefined,
-      fork: { id, path },
+      fork,
     });
   }
 
@@ -121,12 +136,15 @@ export class Launcher {
   async #refuseUnlessExited(watch: PaneWatch): Promise<void> {
     await watch.look();
     if (!watch.record.exitedAt) throw new ApiError(409, "not_exited", "This session has not exited.");
+    const dying = (): boolean => watch.record.preset === watch.agent && !watch.pane.dead;
+    for (const deadline = Date.now() + DYING_MS; dying() && Date.now() < deadline; await sleep(50))
+      await this.registry.refresh();
   }
 
   async #restart(watch: PaneWatch, agent: Agent, options: LaunchOptions): Promise<PaneWatch> {
     const start = await this.#plan(await this.folders.resolve(watch.cwd || "~"), agent, options);
     await restartPane(this.tmux, watch.pane.id, start);
-    watch.remember({ launchedAt: Date.now(), exitedAt: undefined });
+    watch.remember({ preset: agent, command: undefined, launchedAt: Date.now(), exitedAt: undefined });
     await this.registry.refresh();
     await watch.look();
     return watch;
@@ -152,6 +170,8 @@ export class Launcher {
       origin: "created",
       name: { given: name, tmuxName },
       agent,
+      preset,
+      command,
       cwd,
       options,
       launchedAt: Date.now(),
@@ -170,8 +190,8 @@ export class Launcher {
       throw new ApiError(409, "would_harm", `${unused.name} runs in that folder and has had no message yet. ${harm}`);
   }
 
-  #freeName(wish: string): string {
-    const stem = Name.safeParse(wish.slice(0, NAME_CHARS - 4)).data ?? "session";
+  #freeName(wish: string, suffix = ""): string {
+    const stem = Name.safeParse(wish.slice(0, NAME_CHARS - 4 - suffix.length) + suffix).data ?? "session";
     const taken = new Set(this.registry.list().map(({ name }) => name));
     let name = stem;
     for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
@@ -192,8 +212,8 @@ export class Launcher {
           `${adapter.label} is not installed: no ${adapter.program} is on the node's PATH or your login shell's.`,
         );
       }
-      argv = [found.program, ...adapter.launchArguments(options, env)];
-      env = { ...env, PATH: found.path };
+      env = { ...env, ...options.carried?.env, PATH: found.path };
+      argv = [found.program, ...adapter.launchArguments(options, env), ...(options.carried?.flags ?? [])];
     }
     // The user's own server may have been started from inside an agent, and hands that on to every pane.
     const unset = (await serverVariables(this.tmux)).filter(isWithheld).flatMap((name) => ["-u", name]);

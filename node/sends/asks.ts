@@ -10,8 +10,8 @@ import type { Courier } from "./courier.ts";
 import type { SendStore } from "./store.ts";
 
 const GO_ON = "Continue from where the error stopped you.";
-/** The prompt, what was said of it, and the error. A turn with more entries than this has done some work. */
-const BARE_TURN_ENTRIES = 20;
+/** The prompt, the error, and the commands since. A turn with more entries than this has done some work. */
+const BARE_TURN_ENTRIES = 50;
 
 /** The prompt goes again only if nothing came of it. After a tool has run, that would ask for the same work twice. */
 export async function retry(courier: Courier, store: SendStore, watch: PaneWatch): Promise<Receipt> {
@@ -19,12 +19,16 @@ export async function retry(courier: Courier, store: SendStore, watch: PaneWatch
   const { tail } = watch.sight;
   if (!tail || !hasFailed(tail.turn))
     throw new ApiError(409, "not_failed", "The last turn did not fail, so there is nothing to retry.");
-  // Two taps on one failure are one retry.
-  const key = `retry ${tail.turn.at}`;
+  // Two taps on one failure are one retry, unless the first was cancelled.
+  let key = `retry ${tail.turn.at}`;
+  while (store.byKey(watch.id, key)?.state === "refused") key += "+";
   const { items } = await readPage(tail.transcript, BARE_TURN_ENTRIES);
-  const last = items.findLast(({ entry }) => entry.kind === "user" || entry.kind === "tool");
+  // A command such as /model may have come since.
+  const failure = items.findLastIndex(({ entry }) => entry.kind === "notice" && /error|limit/.test(entry.topic));
+  const last = items.slice(0, failure).findLast(({ entry }) => entry.kind === "user" || entry.kind === "tool");
   const entry = last && present(last, true);
-  if (entry?.kind !== "user" || entry.images) return courier.send(watch, GO_ON, { key });
+  if (entry?.kind !== "user" || entry.images || (entry.command && entry.text.startsWith("!")))
+    return courier.send(watch, GO_ON, { key });
   return courier.send(watch, entry.text, { key, pasted: store.wasPasted(watch.id, digestOf(entry.text)) });
 }
 

@@ -21,6 +21,7 @@ const REPLY_MS = 20_000;
 const REDRAW_MS = 500;
 /** A command such as /clear has had its effect by this time after it was typed. */
 const COMMAND_EFFECT_MS = 3000;
+const COMPACTION_START_MS = 2000;
 
 function occupantOf({ agent, sight }: PaneWatch): Addressee {
   const { conversation } = sight.binding;
@@ -58,6 +59,7 @@ export function describeSends(store: SendStore, session: string): Session["sends
 export class Courier {
   readonly #working = new Set<PaneWatch>();
   readonly #commandedAt = new WeakMap<PaneWatch, number>();
+  readonly #compactedAt = new WeakMap<PaneWatch, number>();
   /** Emits a session's id when one of its sends changes. */
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
@@ -206,12 +208,27 @@ export class Courier {
     for (const send of pending) {
       if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(send, { state: "delivered" });
     }
+    let held: Gate | undefined;
     for (const send of pending.filter(({ state }) => state === "queued")) {
-      const verdict: Gate = this.#working.has(watch) ? this.#behind(pending) : gateOf(watch, send, send.start);
+      const own = this.#working.has(watch)
+        ? this.#behind(pending)
+        : (this.#compaction(watch) ?? gateOf(watch, send, send.start));
+      // A command can wait for longer than a message would, and nothing overtakes it.
+      const verdict: Gate = own.kind === "open" ? (held ?? own) : own;
+      if (verdict.kind === "hold") held ??= verdict;
       if (verdict.kind === "refuse") this.#set(send, { state: "refused", reason: verdict.reason });
       else if (verdict.kind === "open") void this.#deliver(watch, send);
       else if (verdict.reason !== (send.reason ?? "")) this.#set(send, { state: "queued", reason: verdict.reason });
     }
+  }
+
+  /** A message that meets a compaction can end up in the summary, and get no turn of its own. */
+  #compaction(watch: PaneWatch): Gate | undefined {
+    const at = this.#compactedAt.get(watch);
+    if (at && (Date.now() - at < COMPACTION_START_MS || watch.standing.status === "working"))
+      return { kind: "hold", reason: "Waiting for the compaction to end." };
+    this.#compactedAt.delete(watch);
+    return undefined;
   }
 
   /** Behind a message that is under way. Only if that one has paused is there a reason to give. */
@@ -237,6 +254,10 @@ export class Courier {
         (error: unknown): Outcome => ({ state: "unconfirmed", reason: messageOf(error) }),
       );
       if (adapter?.isCommand(delivery.text)) this.#commandedAt.set(watch, Date.now());
+      if (adapter && delivery.text.split(/\s/)[0] === `/${adapter.compactCommand}`) {
+        this.#compactedAt.set(watch, Date.now());
+        setTimeout(() => watch.stir(), COMPACTION_START_MS).unref();
+      }
       this.#set(send, outcome);
     } catch (err) {
       this.log.error({ err }, "cannot record a send");

@@ -114,6 +114,13 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
   await lookUntil(watch, command ? 3 * ECHO_MS : patience, () => heard() || taken() || gone());
   if (heard() || taken()) return DELIVERED;
   if (gone()) return unconfirmed("The agent exited without recording it.");
+  // A command that the CLI does not know stays in the box, where it would hold up every later message.
+  const ours = (): boolean => command && draft() !== undefined && showsOnly(draft() ?? [], text);
+  for (let rows = 2 * text.split("\n").length; rows > 0 && ours(); rows--) {
+    await press(tmux, watch.pane.id, "clearLine");
+    if (await lookUntil(watch, COMMAND_MS, () => watch.sight.screen.kind === "ready"))
+      return { state: "refused", reason: `${adapter.label} did not take that command. Check its name.` };
+  }
   if (draft()) return unconfirmed(`${adapter.label} did not take it. It is still in the terminal's input box.`);
   return unconfirmed(
     watch.sight.tail

@@ -11,6 +11,9 @@ export interface SessionRecord {
   agent?: Agent;
   /** Set from a launch until its agent's process is seen, so that a slow start is not taken for an exit. */
   launchedAt?: number;
+  /** What tmuster last started in the pane: a preset, or else a command. */
+  preset?: Agent;
+  command?: string;
   options?: LaunchOptions;
   /** The last known, for when the pane is dead. */
   cwd?: string;

@@ -7,7 +7,7 @@ import type { Tmux } from "./tmux.ts";
 /** tmux parses a line on a stack of bounded depth, and serves no other client while it runs one. */
 const PASTES_PER_LINE = 200;
 
-const KEYS: Record<Key | "ctrlC", string> = {
+const KEYS: Record<Key | "ctrlC" | "clearLine", string> = {
   up: "\x1b[A",
   down: "\x1b[B",
   right: "\x1b[C",
@@ -17,6 +17,7 @@ const KEYS: Record<Key | "ctrlC", string> = {
   enter: "\r",
   escape: "\x1b",
   ctrlC: "\x03",
+  clearLine: "\x05\x15",
 };
 
 async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean): Promise<void> {

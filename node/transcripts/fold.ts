@@ -1,6 +1,7 @@
 /** Folds facts, in order, into entries: results join their calls, and queued or rewound messages show once or never. */
 import type { Entry } from "../../shared/model/entry.ts";
 import type { Draft, Fact, InlineImage } from "../agents/fact.ts";
+import { Copies } from "./copies.ts";
 import { entryId } from "./ids.ts";
 import { Info } from "./info.ts";
 import type { Row } from "./transcript.ts";
@@ -38,6 +39,7 @@ export class Fold {
   readonly open = new Set<Item>();
   readonly #tree = new Tree();
   #images: InlineImage[] = [];
+  readonly #copies = new Copies();
   #copying = false;
   #changed = new Set<Item>();
   #removed: string[] = [];
@@ -45,6 +47,7 @@ export class Fold {
   constructor(private readonly tag: string) {}
 
   add(row: Row): void {
+    this.#copying = this.#copies.isCopy(row);
     row.facts.forEach((fact, index) => {
       this.info.take(fact);
       this.#take(fact, row, entryId(this.tag, row.offset, index));
@@ -101,9 +104,6 @@ export class Fold {
         else if (isPrompt(first) && !(fact.ifAnswered && failed)) this.#rewind(first.offset - 1, row.offset);
         return;
       }
-      case "copies":
-        this.#copying = fact.on;
-        return;
       default:
         return;
     }

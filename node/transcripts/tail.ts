@@ -1,8 +1,9 @@
 /** The little that status and receipts need from a transcript's end. Kept for every session, so it holds no entries. */
 import { createHash } from "node:crypto";
 import { OpenCalls } from "./calls.ts";
+import { Copies } from "./copies.ts";
 import type { Row, Transcript } from "./transcript.ts";
-import { nextTurn, NO_TURN, type Turn } from "./turn.ts";
+import { hasFailed, nextTurn, NO_TURN, type Turn } from "./turn.ts";
 
 /** How far back to look for the last thing said. After more growth than this, we jump to the end again. */
 const REACH_BYTES = 4 * 1024 * 1024;
@@ -32,6 +33,9 @@ export class Tail {
   reply: string | undefined;
   readonly open = new OpenCalls();
   #end: number | undefined;
+  #copies = new Copies();
+  /** The last turn's, until the conversation goes on. A compaction is a turn of its own, and mends nothing. */
+  #failure: Turn["state"] | undefined;
 
   constructor(readonly transcript: Transcript) {}
 
@@ -52,25 +56,33 @@ export class Tail {
       if (spoken || size - step.start >= REACH_BYTES) break;
     }
     Object.assign(this, { turn: NO_TURN, said: undefined, prompts: [], reply: undefined });
-    this.#end = 0;
+    [this.#end, this.#copies, this.#failure] = [0, new Copies(), undefined];
     for (const row of rows) this.#take(row);
   }
 
-  #take({ facts, at, end }: Row): void {
+  #turnTo(turn: Turn): void {
+    if (hasFailed(turn)) this.#failure = turn.state;
+    this.turn = turn.state === "complete" ? { ...turn, state: this.#failure ?? turn.state } : turn;
+  }
+
+  #take(row: Row): void {
+    const { facts, at, end } = row;
     this.#end = end;
+    if (this.#copies.isCopy(row)) return;
     for (const fact of facts) {
       this.open.take(fact, end);
-      if (fact.type === "turn") this.turn = nextTurn(this.turn, fact, at);
+      if (fact.type === "turn") this.#turnTo(nextTurn(this.turn, fact, at));
       if (fact.type === "heard")
         this.heard = [...this.heard.slice(1 - KEPT_RECEIPTS), { digest: digestOf(fact.text), at: at ?? 0 }];
       if (fact.type !== "entry" || (fact.entry.kind === "assistant" && !fact.entry.text)) continue;
       const { entry } = fact;
       const start = copy(entry.text.slice(0, KEPT_CHARS));
+      if (entry.kind !== "notice" && !(entry.kind === "user" && entry.command)) this.#failure = undefined;
       this.changedAt = at ?? this.changedAt;
       if (entry.kind === "assistant") this.reply = copy(entry.text.slice(-KEPT_CHARS));
       if (entry.kind === "user") this.prompts = [...this.prompts.slice(1 - KEPT_PROMPTS), start];
       if (entry.kind === "tool") this.said = `${entry.name} ${start}`;
-      else if (entry.kind === "user") this.said = `You: ${start}`;
+      else if (entry.kind === "user" && !this.#failure) this.said = `You: ${start}`;
       else if (entry.kind === "assistant" || (entry.kind === "notice" && /error|limit|interrupt/.test(entry.topic)))
         this.said = start;
     }

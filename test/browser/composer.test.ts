@@ -67,16 +67,31 @@ describe.each(ENVIRONMENTS)("under $setting", ({ hostile }) => {
     await soon(async () => (await said("quick")).join("\n")).toBe("quick one\nquick two\nquick three");
   });
 
-  test("a message whose answer was lost is kept, and a retry does not send it twice", async () => {
-    const { page, button, undelivered, say } = await open("talk");
-    await page.route("**/send", (route) => route.fetch().then(() => route.abort()), { times: 2 });
-    await say("lost receipt");
-    await shows(undelivered, "cannot be reached");
-    await page.reload();
-    await shows(undelivered, "lost receipt");
+  test("messages written offline go out in order on reconnecting, from any page, and a lost reply doubles none", async () => {
+    const { page, chat, say } = await open("talk");
+    await page.route("**/send", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await say("late one");
+    await soon(() => said("late")).toEqual(["late one"]);
+    await page.context().setOffline(true);
+    for (const word of ["two", "three"]) await say(`late ${word}`);
+    await shows(chat, "late three");
+    await page.evaluate("location.hash = '#/'");
+    await page.context().setOffline(false);
+    await soon(async () => (await said("late")).join("\n")).toBe("late one\nlate two\nlate three");
+  });
+
+  test("a message that stayed unsent for long waits for the user, under Needs you", async () => {
+    const { page, row, button, chat, say } = await open("talk");
+    await page.route("**/send", (route) => route.abort());
+    await say("overdue");
+    await shows(chat, "Waiting for the connection");
+    await page.clock.setSystemTime(Date.now() + 3600_000);
+    await shows(row("talk"), "Not sent: overdue");
+    await page.goto(`${world.url}/?again`);
+    await page.unroute("**/send");
+    await shows(row("talk"), "Not sent: overdue");
+    expect(await said("overdue")).toEqual([]);
     await button("Retry").click();
-    await say("after the lost one");
-    await soon(() => said("lost")).toEqual(["lost receipt", "after the lost one"]);
-    await soon(() => undelivered.count()).toBe(0);
+    await soon(() => said("overdue")).toEqual(["overdue"]);
   });
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { refusal, useWorld } from "../harness/suite.ts";
+import { latch, refusal, useWorld } from "../harness/suite.ts";
 import { until } from "../harness/world.ts";
 
 const world = useWorld();
@@ -14,19 +16,23 @@ const OWN_COMMANDS = {
 } as const;
 
 describe.each(["claude", "codex", "opencode", "gemini"] as const)("%s", { timeout: 240_000 }, (agent) => {
-  test("a failed turn is retried once, a fork goes its own way, and slash commands and compaction run", async () => {
+  test("a failed turn is retried once, also after a compaction; a fork goes its own way; commands keep their place", async () => {
     const [file, content, own] = OWN_COMMANDS[agent];
     const cwd = world.project(`${agent}-${Date.now()}`, file ? { [file]: content } : {});
     await world.launch("s", agent, { cwd });
     await expect(world.api.fork({ s: "s" })).rejects.toEqual(refusal(409, "no_conversation"));
 
+    for (const text of ["something", "to compact"]) await world.talk("s", text);
     world.model.on("flaky", [{ fail: "error" }]);
     expect((await world.talk("s", "the flaky\none")).reason).toBe("error");
     world.model.on("flaky", [{ text: "Second time lucky.", wait: 500 }]);
+    await world.api.compact({ s: "s" });
+    await world.entry("s", (entry) => entry.kind === "notice" && entry.topic === "compaction");
+    await world.session("s", ({ failed, detail }) => failed && detail?.includes("refuses"));
     const [first, second] = await Promise.all([world.api.retry({ s: "s" }), world.api.retry({ s: "s" })]);
     expect(first.id).toBe(second.id);
     await world.session("s", ({ reason, detail }) => reason === "done" && detail === "Second time lucky.");
-    expect(await prompts("s")).toEqual(["the flaky\none", "the flaky\none"]);
+    expect((await prompts("s")).slice(2)).toEqual(["the flaky\none", "the flaky\none"]);
     await expect(world.api.retry({ s: "s" })).rejects.toEqual(refusal(409, "not_failed"));
 
     const fork = await world.api.fork({ s: "s" });
@@ -47,8 +53,22 @@ describe.each(["claude", "codex", "opencode", "gemini"] as const)("%s", { timeou
       await world.talk("s", `/${own}`);
       expect(world.model.prompts.at(-1)?.request).toContain("Ship the thing");
     }
-    expect((await world.api.compact({ s: "s" })).state).not.toBe("unconfirmed");
-    await world.entry("s", (entry) => entry.kind === "notice" && entry.topic === "compaction");
+
+    const turn = latch();
+    world.model.on("slow", [{ text: "Slowly.", hold: turn }]);
+    await world.api.send({ s: "s", text: "slow" });
+    await world.session("s", ({ status }) => status === "working");
+    await world.api.compact({ s: "s" });
+    await world.api.send({ s: "s", text: "afterwards" });
+    turn.open();
+    await world.entry("s", ({ text }) => text === "Reply to: afterwards");
+    const { entries } = await world.api.chat({ s: "s" });
+    const since = entries.slice(entries.findIndex(({ text }) => text === "slow"));
+    expect(since.map(({ text }) => text).join()).toMatch(/ompacted.*Reply to: afterwards/s);
+
+    await world.api.send({ s: "s", text: "/nosuch" }).catch(() => undefined);
+    await world.api.send({ s: "s", text: "not held up" });
+    await world.entry("s", ({ text }) => text === "Reply to: not held up");
   });
 });
 
@@ -59,6 +79,44 @@ test("a turn that failed after a tool ran is told to go on, not given its prompt
   expect((await world.talk("half", "read and fail")).reason).toBe("limit");
   expect(await world.cli(["retry", "half"])).toMatchObject({ code: 0, stdout: "delivered\n" });
   expect(await prompts("half")).toEqual(["read and fail", expect.stringMatching(/^Continue/)]);
+});
+
+test("a retry passes over a command since the failure, can follow a cancelled one, and never repeats a ! command", async () => {
+  const { cwd, tmux } = await world.launch("again", "claude");
+  world.model.on("costly", [{ fail: "limit" }]);
+  await world.talk("again", "costly job");
+  await world.api.send({ s: "again", text: "/effort low" });
+  await world.pressUntil(tmux.pane, "x", (screen) => /❯.x/.test(screen));
+  await world.api.dropSend({ s: "again", id: (await world.api.retry({ s: "again" })).id });
+  await world.tmux("send-keys", "-t", tmux.pane, "C-u");
+  world.model.on("costly", [{ text: "Cheap now." }]);
+  await world.api.retry({ s: "again" });
+  await world.entry("again", ({ text }) => text === "Cheap now.");
+
+  world.model.on("count.txt", [{ fail: "error" }]);
+  world.model.on("bash-stdout", [{ fail: "error" }]);
+  await world.api.send({ s: "again", text: "!echo ran >> count.txt" });
+  await world.session("again", ({ failed }) => failed);
+  await world.api.retry({ s: "again" });
+  expect((await prompts("again")).at(-1)).toMatch(/^Continue/);
+  expect(readFileSync(`${cwd}/count.txt`, "utf8")).toBe("ran\n");
+});
+
+test("a fork of a hand-started agent keeps its flags and its configuration folder, and leaves its prompt", async () => {
+  const cwd = world.project("manual");
+  const config = dirname(world.write("work/.claude.json", readFileSync(`${world.home}/.claude.json`)));
+  const flags = ["--permission-mode", "plan", "--disallowedTools", "Bash", "Write", "--model=sonnet"];
+  await world.byHand("manual", cwd, "env", `CLAUDE_CONFIG_DIR=${config}`, "claude", ...flags, "the first prompt");
+  await world.session("manual", ({ reason }) => reason === "done");
+  const fork = await world.api.fork({ s: (await world.api.fork({ s: "manual" })).id });
+  await world.talk(fork.id, "in the fork");
+  expect(await prompts(fork.id)).toEqual(["the first prompt", "in the fork"]);
+  expect(await world.screen(fork.tmux.pane)).toContain("plan mode on");
+  const { model, tools } = JSON.parse(world.model.prompts.at(-1)!.request);
+  expect([model, tools]).toEqual([
+    expect.stringContaining("sonnet"),
+    expect.not.arrayContaining([expect.objectContaining({ name: "Write" })]),
+  ]);
 });
 
 test("a held message is edited in its place, survives a restart, and cannot be edited once it is out", async () => {

@@ -1,6 +1,7 @@
 <!-- @component The signed-in frame: the list beside the view that the address names. -->
 <script lang="ts">
   import { onMount } from "svelte";
+  import { resumeAll } from "../features/composer/outbox.svelte.ts";
   import Sidebar from "../features/list/Sidebar.svelte";
   import Lazy from "../ui/Lazy.svelte";
   import { phone } from "../ui/screen.ts";
@@ -22,6 +23,7 @@
     import("../features/session/SessionPage.svelte");
 
   onMount(() => fleet.follow());
+  onMount(resumeAll);
   $effect(() => {
     // Fetched ahead once the list is usable. A failure shows when the page is needed.
     if (loaded) loadSession().catch(() => {});

@@ -1,6 +1,8 @@
 /** The words and signs for a session's agent and state, the same in every view. */
 import type { Agent, Reason, Receipt, Session } from "../../shared/model/session.ts";
+import { failedMessage } from "../features/composer/outbox.svelte.ts";
 import type { Tone } from "../ui/Mark.svelte";
+import { keyOf } from "./route.svelte.ts";
 
 export const AGENT_NAMES: Record<Agent, string> = {
   claude: "Claude",
@@ -31,8 +33,10 @@ const REASONS: Record<Reason, Standing> = {
 };
 
 /** The first message that will not arrive unless the user acts. */
-export function stuckSend({ sends }: Session): Session["sends"][number] | undefined {
-  return sends.find(({ state }) => state === "refused" || state === "unconfirmed");
+export function stuckSend(session: Session): Pick<Session["sends"][number], "state" | "preview"> | undefined {
+  const failed = failedMessage(keyOf(session));
+  if (failed) return { state: "refused", preview: failed.text.slice(0, 200) };
+  return session.sends.find(({ state }) => state === "refused" || state === "unconfirmed");
 }
 
 export function needsUser(session: Session): boolean {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Command } from "../../../shared/model/entry.ts";
 import type { Environment } from "../../../shared/server/programs.ts";
-import { builtIn, commandsIn, skillsIn } from "../commands.ts";
+import { builtIn, commandsIn, downTo, skillsIn } from "../commands.ts";
 import { configFolder } from "./settings.ts";
 
 const BUILT_IN = builtIn({
@@ -34,7 +34,7 @@ const BUILT_IN = builtIn({
 });
 
 export function commands(cwd: string, env: Environment): Command[] {
-  const own = [configFolder(env), join(cwd, ".claude")].flatMap((folder) => [
+  const own = [configFolder(env), ...downTo(cwd).map((folder) => join(folder, ".claude"))].flatMap((folder) => [
     ...commandsIn(join(folder, "commands"), ".md", ":"),
     ...skillsIn(join(folder, "skills")),
   ]);

@@ -47,6 +47,13 @@ export const claude: Adapter = {
     ...flag("--append-system-prompt", options.systemPrompt),
   ],
   modeInForce,
+  carries: {
+    switches: /^--((allow-)?dangerously-skip-permissions|bare|restricted|safe-mode|strict-mcp-config)$/,
+    values:
+      /^--(agents?|effort|(fallback-)?model|permission-mode|plugin-dir|setting-sources|settings|(append-)?system-prompt)$/,
+    lists: /^--(add-dir|(dis)?allowed(Tools|-tools)|mcp-config|tools)$/,
+    variables: /^CLAUDE_CONFIG_DIR$/,
+  },
   bind,
   commands,
   compactCommand: "compact",

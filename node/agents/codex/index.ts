@@ -47,6 +47,11 @@ export const codex: Adapter = {
     ...setting("developer_instructions", options.systemPrompt),
   ],
   modeInForce,
+  carries: {
+    switches: /^--(approve-for-me|dangerously-bypass-approvals-and-sandbox|yolo|oss|search)$/,
+    values: /^(-[cmpsa]|--(config|enable|disable|model|local-provider|profile|sandbox|add-dir|ask-for-approval))$/,
+    variables: /^CODEX_HOME$/,
+  },
   bind,
   commands: () => COMMANDS,
   compactCommand: "compact",

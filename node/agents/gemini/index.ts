@@ -38,6 +38,11 @@ export const gemini: Adapter = {
     cleansUpAtStart(cwd, env)
       ? "A second Gemini would delete its conversation. Send it one first, or set general.sessionRetention.enabled to false in Gemini's settings."
       : undefined,
+  carries: {
+    switches: /^(-[sy]|--(sandbox|yolo|skip-trust))$/,
+    values: /^(-[me]|--(model|approval-mode|(admin-)?policy|allowed-[\w-]+|extensions|include-directories))$/,
+    variables: /^GEMINI_CLI_HOME$/,
+  },
   bind,
   commands,
   compactCommand: "compress",

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Command } from "../../../shared/model/entry.ts";
 import type { Environment } from "../../../shared/server/programs.ts";
-import { builtIn, commandsIn } from "../commands.ts";
+import { builtIn, commandsIn, downTo } from "../commands.ts";
 
 const BUILT_IN = builtIn({
   agents: "Choose among its agents, such as Build and Plan",
@@ -22,6 +22,9 @@ const BUILT_IN = builtIn({
 
 export function commands(cwd: string, env: Environment): Command[] {
   const config = join(env.XDG_CONFIG_HOME || join(env.HOME ?? "/", ".config"), "opencode");
-  const folders = [config, join(cwd, ".opencode")].flatMap((root) => [join(root, "command"), join(root, "commands")]);
+  const folders = [config, ...downTo(cwd).map((folder) => join(folder, ".opencode"))].flatMap((root) => [
+    join(root, "command"),
+    join(root, "commands"),
+  ]);
   return [...BUILT_IN, ...folders.flatMap((folder) => commandsIn(folder, ".md", "/"))];
 }

@@ -37,11 +37,18 @@ export const opencode: Adapter = {
     label: "Its own rules for each tool",
     source: "permission in opencode.json; with none, it edits and runs without asking",
   }),
+  carries: {
+    switches: /^--(auto|pure)$/,
+    values: /^(-m|--model|--agent)$/,
+    variables: /^(XDG_(DATA|CONFIG)_HOME|OPENCODE_(DB|CONFIG|CONFIG_DIR|PERMISSION))$/,
+  },
   bind,
   commands,
   compactCommand: "compact",
 
   escapesToInterrupt: 2,
+  // A message that follows a queued /compact would go into the summary, and get no turn.
+  holdDuringTurn: "commands",
   readScreen,
   readDialog,
   commandsNeedPopup: true,

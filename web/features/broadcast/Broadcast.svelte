@@ -17,9 +17,8 @@
   const chosen = new SvelteSet<string>();
   const receipts = new SvelteMap<string, Omit<Receipt, "id">>();
   let filter = $state("");
-  let text = $state(recall("draft:several", ""));
-  /** Sending the same words again, after a lost reply, sends nothing twice. */
-  let key = $derived.by(() => (void text, newKey()));
+  /** The key lasts as long as the words, so that sending them again after a lost reply sends nothing twice. */
+  let { text, key } = $state(recall("draft:several", { text: "", key: newKey() }));
 
   const agents = $derived(
     [...(fleet.sessions ?? [])].filter(([, one]) => one.agent !== "shell" && one.reason !== "exited"),
@@ -28,7 +27,7 @@
   const targets = $derived(agents.filter(([name]) => chosen.has(name)));
   const allShown = $derived(shown.length > 0 && shown.every(([name]) => chosen.has(name)));
 
-  $effect(() => void remember("draft:several", text || undefined));
+  $effect(() => void remember("draft:several", text ? { text, key } : undefined));
 
   const close = (): void => router.replace(router.pageHash);
   const choose = (name: string, on: boolean): unknown => (on ? chosen.add(name) : chosen.delete(name));
@@ -48,8 +47,15 @@
 </script>
 
 <Dialog title="Message several agents" large onclose={close} onsubmit={() => task.run(send)}>
-  <textarea class="field" rows="3" aria-label="Message" placeholder="Message…" required data-first bind:value={text}
-  ></textarea>
+  <textarea
+    class="field"
+    rows="3"
+    aria-label="Message"
+    placeholder="Message…"
+    required
+    data-first
+    bind:value={text}
+    oninput={() => (key = newKey())}></textarea>
   <div class="choose">
     <input
       class="field"

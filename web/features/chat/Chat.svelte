@@ -145,7 +145,15 @@
         />
       {/if}
       {#each pending as message (message.key)}
-        <Bubble text={message.text} note={message.state === "accepted" ? "Delivered" : "Sending…"} pending />
+        <Bubble
+          text={message.text}
+          note={message.state === "accepted"
+            ? "Delivered"
+            : message.offline
+              ? "Waiting for the connection…"
+              : "Sending…"}
+          pending
+        />
       {/each}
       {#if working && page}<p class="working"><Mark tone="busy" />Working…</p>{/if}
       {#if choosable && session.conversation && session.conversation.link !== "exact"}

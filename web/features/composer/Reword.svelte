@@ -2,9 +2,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import Dialog from "../../ui/Dialog.svelte";
+  import { recall, remember } from "../../ui/storage.ts";
   import { Task } from "../../ui/task.svelte.ts";
 
   interface Props {
+    id: string;
     original: string;
     /** False once the message has gone out or been refused. */
     waiting: boolean;
@@ -12,9 +14,16 @@
     ondraft: (text: string) => void;
     onclose: () => void;
   }
-  const { original, waiting, onsave, ondraft, onclose }: Props = $props();
+  const { id, original, waiting, onsave, ondraft, onclose }: Props = $props();
   const task = new Task();
-  let text = $state(untrack(() => original));
+  let text = $state(untrack(() => recall(`edit:${id}`, original)));
+
+  // A reload keeps the edit, and closing the dialog does not.
+  $effect(() => {
+    const name = `edit:${id}`;
+    remember(name, text);
+    return () => remember(name, undefined);
+  });
 
   async function save(): Promise<void> {
     if (waiting) await onsave(text);

@@ -11,7 +11,7 @@
   import Reword from "./Reword.svelte";
 
   const { session, outbox, onedit }: { session: Session; outbox: Outbox; onedit: () => void } = $props();
-  const failed = $derived(outbox.messages.filter(({ state }) => state === "failed"));
+  const failed = $derived(outbox.failed);
   // The node lists a message while this page still waits for its receipt. The chat shows that one.
   const held = $derived.by(() => {
     const own = outbox.messages.find(({ state }) => state === "posting" || state === "accepted");
@@ -76,6 +76,7 @@
 {#if rewording}
   {const { id, text } = $derived(rewording)}
   <Reword
+    {id}
     original={text}
     waiting={session.sends.some((send) => send.id === id && send.state === "queued")}
     onsave={(changed) => nodeApi(session.node).editSend({ s: session.id, id, text: changed })}

@@ -5,23 +5,28 @@ import type { Receipt } from "../../../shared/model/session.ts";
 import { nodeApi } from "../../app/api.svelte.ts";
 import { namesUnder, recall, remember } from "../../ui/storage.ts";
 
-/** After a reload, a message older than this waits for the user instead of going out by itself. */
-const FRESH_MS = 120_000;
+/** A message older than this waits for the user instead of going out by itself. */
+const FRESH_MS = 600_000;
 /** A receipt can overtake its entry. Some commands leave no entry at all. */
 const ENTRY_WAIT_MS = 1500;
-/** A lost request is made once more. A page that is closing loses its requests too, and is gone before this ends. */
-const SECOND_TRY_MS = 1000;
+/** Between tries of a request that got no answer. */
+const AGAIN_MS = 2000;
 
 export interface Message {
   /** The node sends nothing twice for one key, so posting it again is always safe. */
   key: string;
   text: string;
   at: number;
+  retriedAt?: number;
   state: "waiting" | "posting" | "accepted" | "failed";
   problem?: string;
+  /** The last try got no answer. */
+  offline?: boolean;
   /** Its entry is in the chat. */
   arrived?: boolean;
 }
+
+const isFresh = ({ at, retriedAt = at }: Message): boolean => Date.now() - retriedAt < FRESH_MS;
 
 /** CLIs change white space, and both entries and previews may be cut short. */
 export function sameMessage(text: string, echo: string): boolean {
@@ -46,7 +51,7 @@ export class Outbox {
       .flatMap((name) => recall<Message | null>(name, null) ?? [])
       .sort((a, b) => a.at - b.at)
       .map((message) =>
-        message.state === "failed" || Date.now() - message.at < FRESH_MS
+        message.state === "failed" || isFresh(message)
           ? message
           : { ...message, state: "failed", problem: "The page closed before the hub answered." },
       );
@@ -71,6 +76,10 @@ export class Outbox {
     return (await nodeApi(node).commands({ s })).commands;
   }
 
+  get failed(): Message[] {
+    return this.messages.filter(({ state }) => state === "failed");
+  }
+
   /** Puts text back into the draft, ahead of what is there. */
   restore(text: string): void {
     this.draft = this.draft ? `${text}\n\n${this.draft}` : text;
@@ -86,7 +95,7 @@ export class Outbox {
   }
 
   retry(message: Message): void {
-    message.state = "waiting";
+    Object.assign(message, { state: "waiting", retriedAt: Date.now() });
     this.resume();
   }
 
@@ -124,13 +133,10 @@ export class Outbox {
     const [node, s] = this.#place;
     message.state = "posting";
     this.#store(message);
-    const send = (): Promise<Receipt> => nodeApi(node).send({ s, text: message.text, key: message.key });
     try {
-      const receipt = await send().catch(async (error: unknown) => {
-        if (!(error instanceof ApiError && error.code === "unreachable")) throw error;
-        await new Promise((waited) => setTimeout(waited, SECOND_TRY_MS));
-        return send();
-      });
+      const receipt = await this.#keepTrying(message, () =>
+        nodeApi(node).send({ s, text: message.text, key: message.key }),
+      );
       message.state = "accepted";
       remember(`message:${this.session}:${message.key}`, undefined);
       if (receipt.state === "delivered") setTimeout(() => this.discard(message), ENTRY_WAIT_MS);
@@ -142,8 +148,23 @@ export class Outbox {
     }
   }
 
+  async #keepTrying(message: Message, send: () => Promise<Receipt>): Promise<Receipt> {
+    for (;;) {
+      try {
+        return await send();
+      } catch (error) {
+        if (!(error instanceof ApiError && error.code === "unreachable")) throw error;
+        message.offline = true;
+        await new Promise((waited) => setTimeout(waited, AGAIN_MS));
+        // A phone that slept may wake up hours later.
+        if (!isFresh(message)) throw error;
+      }
+    }
+  }
+
   #fail(message: Message, problem: string): void {
     Object.assign(message, { state: "failed", problem });
+    failures++;
     this.#store(message);
   }
 
@@ -153,8 +174,21 @@ export class Outbox {
   }
 }
 
-// eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from the map itself
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- filled while views are drawn
 const outboxes = new Map<string, Outbox>();
+/** Counts failures, so that a view that found no outbox looks again. */
+let failures = $state(0);
+
+export function failedMessage(session: string): Message | undefined {
+  void failures;
+  return outboxes.get(session)?.failed[0];
+}
+
+/** Goes on with what an earlier page left unsent, in any session. */
+export function resumeAll(): void {
+  for (const name of namesUnder("message:")) outboxOf(name.split(":")[1] ?? "").resume();
+  failures++;
+}
 
 /** It outlives the session's view, so that posting goes on when the user moves to another. */
 export function outboxOf(session: string): Outbox {

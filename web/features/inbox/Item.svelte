@@ -2,7 +2,7 @@
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
   import Reply from "@lucide/svelte/icons/reply";
-  import { flushSync, onMount, untrack } from "svelte";
+  import { flushSync, untrack } from "svelte";
   import type { Session } from "../../../shared/model/session.ts";
   import { nodeApi } from "../../app/api.svelte.ts";
   import { keyOf, linkTo, router } from "../../app/route.svelte.ts";
@@ -42,7 +42,6 @@
   let lastReply = $state<ReturnType<typeof LastReply>>();
   let composer = $state<ReturnType<typeof Composer>>();
 
-  onMount(() => outbox.resume());
   $effect(() => {
     if (neighbours) card?.disturb();
   });

@@ -1,6 +1,6 @@
 <!-- @component One session: its chat beside its terminal, or one of them where there is no room for both. -->
 <script lang="ts">
-  import { onMount, tick, untrack } from "svelte";
+  import { tick, untrack } from "svelte";
   import type { Session } from "../../../shared/model/session.ts";
   import { nodeApi } from "../../app/api.svelte.ts";
   import { fleet } from "../../app/fleet.svelte.ts";
@@ -55,7 +55,6 @@
     if (!dock?.focus()) focusWanted = true;
   }
 
-  onMount(() => outbox.resume());
   $effect(() => (hasChat ? conversation.follow((entries) => outbox.notice(entries)) : undefined));
 
   const unseen = $derived(session.status === "review" ? session.mark : undefined);
