@@ -22,7 +22,7 @@ import type { FolderStore } from "./folders.ts";
 
 type Request = Omit<Launch, "prompt"> & LaunchOptions;
 
-/** A CLI's launcher, and so its pane, can outlast it by a moment. */
+/** A CLI's launcher or last thread, and so its pane, can outlast it by a moment. */
 const DYING_MS = 3000;
 
 const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
@@ -136,7 +136,8 @@ export class Launcher {
   async #refuseUnlessExited(watch: PaneWatch): Promise<void> {
     await watch.look();
     if (!watch.record.exitedAt) throw new ApiError(409, "not_exited", "This session has not exited.");
-    const dying = (): boolean => watch.record.preset === watch.agent && !watch.pane.dead;
+    const dying = (): boolean =>
+      (watch.record.preset === watch.agent || !!watch.sight.vacant) && !watch.pane.dead && !watch.closed;
     for (const deadline = Date.now() + DYING_MS; dying() && Date.now() < deadline; await sleep(50))
       await this.registry.refresh();
   }

@@ -22,6 +22,8 @@ const REDRAW_MS = 500;
 /** A command such as /clear has had its effect by this time after it was typed. */
 const COMMAND_EFFECT_MS = 3000;
 const COMPACTION_START_MS = 2000;
+/** A denial has ended its turn by then. A message that Codex takes meanwhile is also put back in its input box. */
+const DENIAL_MS = 1000;
 
 function occupantOf({ agent, sight }: PaneWatch): Addressee {
   const { conversation } = sight.binding;
@@ -47,7 +49,7 @@ function gateOf(watch: PaneWatch, meantFor: Addressee, text: string): Gate {
     foreground: process?.foreground,
     screen,
     signal: binding.signal,
-    needsRest,
+    needsRest: needsRest || Date.now() - watch.answeredAt < DENIAL_MS,
   };
   return gate(pane, meantFor);
 }

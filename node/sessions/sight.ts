@@ -20,6 +20,8 @@ export interface Asking {
 /** It is replaced whole, so that no reader sees half of one. */
 export interface Sight {
   process?: Process;
+  /** Nothing at all runs in the pane, not even a shell. */
+  vacant?: boolean;
   screen: Screen;
   /** The height of an agent's pane. */
   rows?: number;

@@ -59,6 +59,8 @@ interface Tenant {
 export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []; closed: [] }> {
   sight: Sight = { screen: UNKNOWN, binding: {} };
   closed = false;
+  /** When its last prompt was found gone. */
+  answeredAt = 0;
   readonly look = coalesce(() => this.#look());
   readonly #signalFile = new FileWatch(() => this.stir());
   readonly #transcriptFile = new FileWatch(() => {
@@ -145,6 +147,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
         await sleep(SETTLE_MS);
         sight = await this.#see();
       }
+      if (this.sight.asking && !sight.asking) this.answeredAt = Date.now();
       this.sight = sight;
     } catch (err) {
       // No message may be sent on the strength of an older look.
@@ -163,7 +166,8 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
 
   async #see(): Promise<Sight> {
     const { tmux, processes } = this.around;
-    const found = findAgent(this.pane.dead ? [] : await processes.inPane(this.pane.pid));
+    const running = this.pane.dead ? [] : await processes.inPane(this.pane.pid);
+    const found = findAgent(running);
     const [process] = found?.processes ?? [];
     const branch = branchOf(this.cwd);
     if (!found || !process) {
@@ -172,6 +176,7 @@ export class PaneWatch extends EventEmitter<{ looked: []; written: []; moved: []
       const { conversation } = this.record;
       return {
         screen: UNKNOWN,
+        vacant: running.every(({ argv }) => argv.length === 0),
         binding: { conversation },
         tail: await this.#follow(this.adapter, conversation?.path),
         branch,

@@ -124,6 +124,10 @@ function situations(setting: Setting): void {
     await pane.choose(prompt, "deny");
     await pane.is("done", ({ detail, sends }) => detail === "Reply to: no, don't" && sends.length === 0);
     expect(pane.trail()).toMatch(/^idle working command (working )?(idle )?(working )?done$/);
+    expect((await world.api.explain({ s: pane.s })).signals).not.toContainEqual({
+      name: "Screen",
+      value: expect.stringContaining("draft"),
+    });
     expect([has("unwanted"), (await pane.prompts()).filter((text) => text === "no, don't").length]).toEqual([false, 1]);
   });
 

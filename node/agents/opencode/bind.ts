@@ -15,7 +15,8 @@ export async function bind(evidence: Evidence): Promise<Binding> {
   const block = lastBlock(view);
   // The home screen has no session until the first prompt. It also shows on the way to a session that is resumed.
   const home = block?.rows[1]?.startsWith("Ask anything");
-  if ((home || !block) && isResuming(evidence, RESUME_FLAG)) return { watch, loading: true };
+  const drawn = !home && block?.history.some((row) => row.trim());
+  if (!drawn && isResuming(evidence, RESUME_FLAG)) return { watch, loading: true };
   if (home) return { watch, fresh: true };
 
   // A long title is cut. It is plain "OpenCode" until the session has one, and may be switched off.
