@@ -100,10 +100,10 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
 
   await press(tmux, watch.pane.id, "enter");
   // Claude takes out direction marks and the like at the first Enter, and sends what is left at the second.
-  // A CLI with a paste guard can drop an Enter while it is busy drawing.
-  for (let again = command ? 0 : adapter.pasteGuardMs ? 3 : Number(/\p{Cf}/u.test(text)); again > 0; again--) {
-    const left = await lookUntil(watch, 2 * ECHO_MS, () => heard() || !draft());
-    if (left || dialog() || !showsOnly(draft() ?? [], text)) break;
+  // It, and a CLI with a paste guard, can drop an Enter while it is busy drawing.
+  for (let again = command ? 0 : adapter.pasteGuardMs || /\p{Cf}/u.test(text) ? 3 : 0; again > 0; again--) {
+    const left = await lookUntil(watch, 2 * ECHO_MS, () => heard() || dialog() || watch.sight.screen.kind === "ready");
+    if (left || !draft() || !showsOnly(draft() ?? [], text)) break;
     await press(tmux, watch.pane.id, "enter");
   }
   let leftAt: number | undefined;
