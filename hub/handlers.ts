@@ -13,7 +13,10 @@ import type { Caller } from "./auth/guard.ts";
 import type { Logins } from "./auth/logins.ts";
 import { broadcast } from "./broadcast.ts";
 import type { EventLog } from "./events/log.ts";
+import type { Archive } from "./logs/archive.ts";
+import { diagnose } from "./nodes/diagnostics.ts";
 import type { Fleet } from "./nodes/fleet.ts";
+import type { Roster } from "./nodes/roster.ts";
 import { acrossNodes } from "./nodes/routes.ts";
 import type { Push } from "./notify/push.ts";
 import type { Viewers } from "./notify/viewers.ts";
@@ -25,7 +28,9 @@ export interface HubParts {
   devices: Devices;
   logins: Logins;
   events: EventLog;
+  archive: Archive;
   fleet: Fleet;
+  roster: Roster;
   push: Push;
   viewers: Viewers;
   cookieName: string;
@@ -46,7 +51,7 @@ export function actorOf(devices: Devices, { device }: Caller, c: Exchange): Acto
 }
 
 export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c: Exchange; caller: Caller }> {
-  const { devices, logins, events, fleet, push, cookieName } = parts;
+  const { devices, logins, events, archive, fleet, roster, push, cookieName } = parts;
   /** Under a proxy's sub-path, the host's other applications must not get the cookie. */
   const cookiePath = (c: Exchange): string =>
     parts.publicUrls.find(({ origin }) => origin === c.req.header("origin"))?.pathname.replace(/(.)\/$/, "$1") ?? "/";
@@ -100,6 +105,16 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
       return {};
     },
     listNodes: () => ({ nodes: fleet.nodes() }),
+    addNode: ({ name, ...meeting }) => roster.add(name, meeting),
+    editNode: ({ name, ...meeting }) => roster.edit(name, meeting),
+    retryNode: ({ name }) => roster.retry(name),
+    revokeNode: ({ name }) => roster.revoke(name),
+    forgetNode({ name }) {
+      roster.forget(name);
+      return {};
+    },
+    diagnoseNode: async ({ name }) => ({ report: await diagnose(fleet.member(name).info, archive) }),
+    readLogs: async (query) => ({ records: await archive.read(query) }),
     listFleet: () => ({ sessions: fleet.sessions() }),
     broadcast: (input, { c, caller }) => broadcast(fleet, input, actorOf(devices, caller, c)),
     listEvents: ({ after }) => ({ events: events.after(after) }),

@@ -3,12 +3,15 @@ import { ApiError } from "../shared/api/error.ts";
 import type { NodeApi } from "../shared/api/node.ts";
 import type { Actor } from "../shared/model/prompt.ts";
 import type { Session } from "../shared/model/session.ts";
-import type { Log } from "../shared/server/log.ts";
+import type { Database } from "../shared/server/database.ts";
+import { createLog, type Log } from "../shared/server/log.ts";
 import type { Environment } from "../shared/server/programs.ts";
 import { launchEnvironment } from "./launch/environment.ts";
 import { FolderStore } from "./launch/folders.ts";
 import { Launcher } from "./launch/launcher.ts";
+import { describeMachine } from "./machine.ts";
 import { Outbox } from "./outbox/outbox.ts";
+import { storyteller } from "./outbox/story.ts";
 import { procfs } from "./processes/procfs.ts";
 import { psProcesses } from "./processes/ps.ts";
 import { Answerer } from "./prompts/answerer.ts";
@@ -33,16 +36,20 @@ export interface NodeSettings {
   stateFolder: string;
   tmuxSocket: string | undefined;
   env: Environment;
+  /** Kept out of the log. */
+  secrets: Iterable<string>;
 }
 
-export async function startNode(settings: NodeSettings, log: Log): Promise<NodeApi & { close(): void }> {
+export async function startNode(settings: NodeSettings): Promise<NodeApi & { db: Database; log: Log; close(): void }> {
   const env = launchEnvironment(settings.env);
-  const tmux = new Tmux(await findTmux(settings.env, settings.tmuxSocket), env, log);
+  const program = await findTmux(settings.env, settings.tmuxSocket);
   const { db, nodeId } = openState(settings.stateFolder);
+  const outbox = new Outbox(db, nodeId);
+  const log = createLog((record) => db.open && outbox.log(record), settings.secrets);
+  const tmux = new Tmux(program, env, log);
   const processes = process.platform === "linux" ? procfs : psProcesses(env);
   const records = new Records(db);
   const sends = new SendStore(db);
-  const outbox = new Outbox(db, nodeId);
   const folders = new FolderStore(db, env.HOME ?? "/");
   const registry = new Registry(nodeId, { tmux, processes, records, env, log }, (id) => describeSends(sends, id));
   const courier = new Courier(tmux, sends, registry, log);
@@ -54,7 +61,7 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
       if (!(err instanceof ApiError)) log.error({ err }, "cannot list the panes");
     });
   const terminals = new Terminals(tmux, refresh);
-  registry.on("changes", (changes) => outbox.add(changes));
+  registry.on("changes", (changes) => outbox.add(changes)).on("changes", storyteller(log));
   tmux.on("change", refresh);
   await tmux.join();
   await registry.refresh();
@@ -75,6 +82,8 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
     );
 
   return {
+    db,
+    log,
     operations: {
       listSessions: () => ({ sessions: registry.list() }),
       getSession: acting((watch) => watch.look()),
@@ -123,6 +132,8 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
       image: async ({ s, id, subagent, index }) =>
         readImage(await transcriptOf(await registry.find(s), subagent), id, index),
       presets: async ({ cwd }) => ({ presets: await launcher.presets(cwd) }),
+      machine: () => describeMachine(settings.stateFolder, program.version),
+      logs: ({ after, limit }) => ({ records: outbox.records(after, limit) }),
       folders: listFolders,
       async makeFolder(input, actor) {
         await folders.make(input.path);
@@ -132,7 +143,7 @@ export async function startNode(settings: NodeSettings, log: Log): Promise<NodeA
     sockets: {
       terminal: async ({ s, ...options }) => terminals.open(await registry.find(s), options),
       chat: async ({ s, limit }) => followChat(tmux, await registry.find(s), limit, log),
-      outbox: ({ after }) => outbox.read(after, () => registry.list()),
+      outbox: (cursors) => outbox.read(cursors, () => registry.list()),
     },
     close() {
       registry.close();

@@ -4,7 +4,7 @@ import { ApiError, CLOSE_SIGNED_OUT } from "../../shared/api/error.ts";
 import type { Device } from "../../shared/api/hub.ts";
 import type { Channel } from "../../shared/api/operation.ts";
 import type { Database } from "../../shared/server/database.ts";
-import { hashOf, newSecret } from "./secrets.ts";
+import { hashOf, newSecret } from "../../shared/server/secrets.ts";
 
 /** A browser that stays away this long must sign in again. */
 const UNUSED_MS = 90 * 24 * 3600_000;

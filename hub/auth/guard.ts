@@ -4,8 +4,9 @@ import { isIP } from "node:net";
 import { parse } from "hono/utils/cookie";
 import { ApiError } from "../../shared/api/error.ts";
 import { type Scope, SCOPES } from "../../shared/api/operation.ts";
+import { hostNameOf } from "../../shared/server/address.ts";
 import type { Devices } from "./devices.ts";
-import { hashOf } from "./secrets.ts";
+import { bearerOf, hashOf } from "../../shared/server/secrets.ts";
 
 export interface Caller {
   scope: Scope;
@@ -34,7 +35,7 @@ export class Guard {
   /** Stops a page on another site, which can send requests here under its own name or ours. */
   checkSite({ host = "", origin }: IncomingHttpHeaders): void {
     const { hostNames, publicUrls } = this.settings;
-    const name = urlOf(`http://${host}`)?.hostname.replace(/^\[|\]$|\.$/g, "") ?? "";
+    const name = hostNameOf(host);
     // Only a name can be made to point here by someone else. An address is what it says.
     const known = isIP(name) !== 0 || hostNames.includes(name) || publicUrls.some(({ hostname }) => hostname === name);
     if (!known)
@@ -63,11 +64,11 @@ export class Guard {
     throw new ApiError(401, "unauthorized", "Sign in, or send the auth token as a bearer.");
   }
 
-  #identify({ authorization = "", cookie = "" }: IncomingHttpHeaders): Caller {
+  #identify(headers: IncomingHttpHeaders): Caller {
     const { bearers, cookieName } = this.settings;
-    const bearer = /^bearer +(.+)$/i.exec(authorization)?.[1];
+    const bearer = bearerOf(headers);
     if (bearer && bearers.includes(hashOf(bearer))) return { scope: "owner" };
-    const secret = parse(cookie, cookieName)[cookieName];
+    const secret = parse(headers.cookie ?? "", cookieName)[cookieName];
     const device = secret && this.devices.identify(secret);
     return device ? { scope: "owner", device } : { scope: "public" };
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Logins } from "./logins.ts";
-import { hashOf } from "./secrets.ts";
+import { hashOf } from "../../shared/server/secrets.ts";
 
 test("a code expires after an hour, and a throttle after a minute and for one address only", () => {
   let now = 0;

@@ -1,6 +1,6 @@
 /** Decides who may sign a browser in: whoever has a login link's code, or the auth token. */
 import { ApiError } from "../../shared/api/error.ts";
-import { hashOf, newSecret } from "./secrets.ts";
+import { hashOf, newSecret } from "../../shared/server/secrets.ts";
 
 const CODE_MS = 3600_000;
 const MAX_CODES = 100;

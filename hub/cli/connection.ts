@@ -6,13 +6,28 @@ import type { hubOperations } from "../../shared/api/hub.ts";
 import type { nodeOperations } from "../../shared/api/node.ts";
 import { routes } from "../../shared/api/routes.ts";
 import type { Session } from "../../shared/model/session.ts";
-import { readContact } from "../contact.ts";
+import { readContact } from "../../shared/server/contact.ts";
 import type { Settings } from "./settings.ts";
 
 /** Longer than the hub waits for anything. */
 const SILENCE_MS = 60_000;
 
 export type NodeClient = Client<typeof nodeOperations>;
+
+/** Not `fetch`, which takes as long to load as all the rest of a command. */
+export function transportTo(url: string, credential: object, unreachable: (cause: Error) => Error): Transport {
+  return async (method, path, body) => {
+    const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+    return new Promise((answered, reject) => {
+      const headers = { ...credential, "content-type": "application/json" };
+      const outgoing = request(url + path, { method, headers, timeout: SILENCE_MS, agent: false }, (reply) => {
+        text(reply).then((content) => answered({ status: reply.statusCode ?? 0, body: content }), reject);
+      });
+      outgoing.on("timeout", () => outgoing.destroy(new Error("no answer")));
+      outgoing.on("error", (error) => reject(unreachable(error))).end(body);
+    });
+  };
+}
 
 /** A TARGET is an id, a name or `NODE/NAME`. A tmux session's own name may hold a slash, so that reading comes first. */
 function resolve(target: string, sessions: Session[]): Session {
@@ -36,10 +51,11 @@ export class Connection {
   readonly url: string;
   readonly headers: Record<string, string>;
   readonly hub: Client<typeof hubOperations>;
+  readonly #transport: Transport;
 
   /** The credential in the state folder goes only to the hub that wrote it, and the auth token only where the user points. */
   constructor({ url, token, stateFolder }: Settings) {
-    const contact = readContact(stateFolder);
+    const contact = readContact(stateFolder, "hub");
     const base = url?.href.replace(/\/$/, "") ?? contact?.url;
     if (!base) throw new Error("No hub is running here. Start one with `tmuster hub`, or set TMUSTER_URL.");
     const own = base.replace("//localhost", "//127.0.0.1") === contact?.url.replace("//localhost", "//127.0.0.1");
@@ -47,6 +63,7 @@ export class Connection {
     if (!bearer) throw new Error(`Set TMUSTER_AUTH_TOKEN to the token of the hub at ${base}.`);
     this.url = base;
     this.headers = { authorization: `Bearer ${bearer}` };
+    this.#transport = transportTo(base, this.headers, (cause) => this.unreachable(cause));
     this.hub = createClient<typeof hubOperations>(routes.hub, this.#transport);
   }
 
@@ -68,17 +85,4 @@ export class Connection {
     const why = (cause as NodeJS.ErrnoException).code ?? cause.message;
     return new Error(`Cannot reach the hub at ${this.url} (${why}). Start it with \`tmuster hub\`.`, { cause });
   }
-
-  /** Not `fetch`, which takes as long to load as all the rest of a command. */
-  readonly #transport: Transport = async (method, path, body) => {
-    const { request } = await (this.url.startsWith("https:") ? import("node:https") : import("node:http"));
-    return new Promise((answered, reject) => {
-      const headers = { ...this.headers, "content-type": "application/json" };
-      const outgoing = request(this.url + path, { method, headers, timeout: SILENCE_MS, agent: false }, (reply) => {
-        text(reply).then((content) => answered({ status: reply.statusCode ?? 0, body: content }), reject);
-      });
-      outgoing.on("timeout", () => outgoing.destroy(new Error("no answer")));
-      outgoing.on("error", (error) => reject(this.unreachable(error))).end(body);
-    });
-  };
 }

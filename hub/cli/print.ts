@@ -37,8 +37,8 @@ export function table(rows: string[][]): string {
   return rows.map((row) => [...line(row)].slice(0, room).join("")).join("\n");
 }
 
-export function statusWords({ status, reason }: Session): string {
-  return reason ? `${status} (${reason})` : status;
+export function statusWords({ status, reason, stale }: Session): string {
+  return `${stale ? "stale: " : ""}${status}${reason ? ` (${reason})` : ""}`;
 }
 
 const indent = (text: string): string => text.replace(/^/gm, "    ");

@@ -1,16 +1,9 @@
-/** The commands and their options. Each command's code is loaded only when it runs. */
-import { Command, InvalidArgumentError, Option } from "commander";
+/** The commands and their options. */
+import { Command, Option } from "commander";
 import { version } from "../../package.json";
+import { definer, whole } from "./define.ts";
+import { defineFleet, defineServers } from "./fleet-commands.ts";
 import type { Context } from "./print.ts";
-
-function whole(min: number, max: number): (typed: string) => number {
-  return (typed) => {
-    const value = /^\s*\d+\s*$/.test(typed) ? Number(typed) : NaN;
-    if (!(value >= min && value <= max))
-      throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-    return value;
-  };
-}
 
 const timeout = (): Option =>
   new Option("--timeout <seconds>", "give up after this long").argParser(whole(1, 2_000_000));
@@ -27,35 +20,15 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
 
-  const command = <Name extends string>(
-    usage: string,
-    summary: string,
-    load: () => Promise<Record<Name, (context: Context, ...args: never[]) => Promise<void>>>,
-    name: Name,
-  ): Command =>
-    program
-      .command(usage)
-      .description(summary)
-      .action(async (...args: unknown[]) =>
-        (await load())[name](contextFor(program.opts().json === true), ...(args as never[])),
-      );
+  const command = definer(program, contextFor);
 
   const sessions = (): Promise<typeof import("./commands/sessions.ts")> => import("./commands/sessions.ts");
 
-  const hub = async (): Promise<typeof import("./commands/hub.ts")> => {
-    // V8 would double its young generation while the hub loads, and each burst of output then touches megabytes more.
-    (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
-    return import("./commands/hub.ts");
-  };
-
-  command("hub", "run the hub, with this machine as its node", hub, "hub")
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .option("--port <port>", "the port to listen on; 0 takes a free one", whole(0, 65535), 8080)
-    .option("--public-url <url...>", "where a reverse proxy serves the hub");
+  defineServers(command);
   command("ls", "list the sessions", sessions, "ls");
   command("new <name>", "start a session", sessions, "create")
     .option("--node <node>", "the machine", "local")
-    .option("--cwd <folder>", "the folder", ".")
+    .option("--cwd <folder>", "the folder; default: this one, or the home folder of another node")
     .option("--preset <preset>", "claude (the default), codex, opencode, gemini or shell")
     .option("--command <line>", "a shell line, in place of a preset")
     .option("--prompt <text>", "the first message")
@@ -137,6 +110,7 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
   )
     .option("--last <count>", "how many entries", whole(1, 1_000_000), 100)
     .option("--summary", "print its facts instead");
+  defineFleet(command);
   command("login", "print a single-use login link", () => import("./commands/access.ts"), "login");
   command("devices", "list the signed-in browsers", () => import("./commands/access.ts"), "devices").option(
     "--revoke <id>",

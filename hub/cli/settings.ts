@@ -6,6 +6,7 @@ import type { Environment } from "../../shared/server/programs.ts";
 export interface Settings {
   stateFolder: string;
   token: string | undefined;
+  nodeToken: string | undefined;
   tmuxSocket: string | undefined;
   url: URL | undefined;
   /** As typed. Only the hub reads them. */
@@ -32,6 +33,7 @@ export function readSettings(env: Environment, webFolder: string): Settings {
   return {
     stateFolder: localPath(state ?? join(value("XDG_STATE_HOME") ?? "~/.local/state", "tmuster")),
     token: value("TMUSTER_AUTH_TOKEN"),
+    nodeToken: value("TMUSTER_NODE_TOKEN") ?? value("TMUSTER_AUTH_TOKEN"),
     tmuxSocket: socket && localPath(socket),
     url: url === undefined ? undefined : parseUrl(url),
     pushOrigins: value("TMUSTER_PUSH_ORIGINS")?.match(/[^\s,]+/g) ?? [],

@@ -1,35 +1,42 @@
-/** The fleet's one log of changes. Everything that reacts to sessions reads it. */
-import { EventEmitter } from "node:events";
+/** The fleet's one log of changes, and the sessions that it leaves each node with. */
 import type { Change } from "../../shared/model/frames.ts";
+import type { Session } from "../../shared/model/session.ts";
 import type { Database } from "../../shared/server/database.ts";
 
 const KEPT_EVENTS = 50_000;
 const PAGE_EVENTS = 1000;
 
-/** Emits each `change` once it is stored. */
-export class EventLog extends EventEmitter<{ change: [Change] }> {
-  readonly #store: (node: string, changes: Change[], cursor: string | undefined) => void;
+export class EventLog {
+  /** The changes and the node's cursor are stored together, so none is lost or stored twice. */
+  readonly append: (node: string, changes: Change[], cursor: string | undefined) => void;
 
   constructor(private readonly db: Database) {
-    super();
     const insert = db.prepare("INSERT INTO events (at, change) VALUES (?, ?)");
     const prune = db.prepare("DELETE FROM events WHERE seq <= ?");
     const advance = db.prepare("INSERT OR REPLACE INTO cursors VALUES (?, ?)");
-    this.#store = db.transaction((node: string, changes: Change[], cursor: string | undefined) => {
-      for (const change of changes)
+    const keep = db.prepare("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?)");
+    const drop = db.prepare("DELETE FROM sessions WHERE node = ? AND id = ?");
+    this.append = db.transaction((node: string, changes: Change[], cursor: string | undefined) => {
+      for (const change of changes) {
         prune.run(Number(insert.run(Date.now(), JSON.stringify(change)).lastInsertRowid) - KEPT_EVENTS);
+        if (change.type === "session") keep.run(node, change.session.id, JSON.stringify(change.session));
+        else drop.run(node, change.id);
+      }
       if (cursor) advance.run(node, cursor);
     });
   }
 
-  /** The changes and the node's cursor are stored together, so none is lost or stored twice. */
-  append(node: string, changes: Change[], cursor?: string): void {
-    this.#store(node, changes, cursor);
-    for (const change of changes) this.emit("change", change);
-  }
-
   cursorOf(node: string): string | undefined {
     return this.db.prepare("SELECT cursor FROM cursors WHERE node = ?").pluck().get(node) as string | undefined;
+  }
+
+  sessionsOf(node: string): Session[] {
+    const rows = this.db.prepare<[string], string>("SELECT session FROM sessions WHERE node = ?").pluck().all(node);
+    return rows.map((session) => JSON.parse(session) as Session);
+  }
+
+  forget(node: string): void {
+    for (const table of ["cursors", "sessions"]) this.db.prepare(`DELETE FROM ${table} WHERE node = ?`).run(node);
   }
 
   after(seq: number): { seq: number; at: number; change: Change }[] {

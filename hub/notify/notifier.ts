@@ -44,6 +44,8 @@ export class Notifier {
       return this.#drop(key);
     }
     const { session } = change;
+    // It could not be answered now. It is heard again when its node is back.
+    if (session.stale) return this.#drop(key);
     const before = this.#read(key);
     const needs = withNews(before, session, Date.now());
     if (needs !== before) this.#write(key, needs);

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { ApiError } from "../../shared/api/error.ts";
-import { writeSecretFile } from "../auth/secrets.ts";
+import { writeSecretFile } from "../../shared/server/secrets.ts";
 
 const VapidKey = z.object({ publicKey: z.base64url().length(87), privateKey: z.base64url().length(43) });
 export type VapidKey = z.infer<typeof VapidKey>;

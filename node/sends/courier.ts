@@ -174,7 +174,7 @@ export class Courier {
   }
 
   get(session: string, id: string): Send {
-    const send = this.store.get(id);
+    const send = this.store.get(id) ?? this.store.byKey(session, id);
     if (send?.session !== session) throw new ApiError(404, "no_send", "This session has no such message.");
     return send;
   }
@@ -195,6 +195,11 @@ export class Courier {
     sentAt?: number,
   ): void {
     this.store.set(send, state, reason, sentAt);
+    if (state !== "queued" && state !== "sending")
+      this.log[state === "delivered" ? "info" : "warn"](
+        { id: send.session, send: send.id, reason },
+        `message ${state}`,
+      );
     this.registry.touch({ id: send.session });
     this.#changes.emit(send.session);
   }

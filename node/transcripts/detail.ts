@@ -4,14 +4,13 @@ import { dirname, sep } from "node:path";
 import { ApiError } from "../../shared/api/error.ts";
 import type { Image } from "../../shared/api/operation.ts";
 import type { EntryDetail } from "../../shared/model/entry.ts";
+import { IMAGE_TYPE } from "../../shared/model/limits.ts";
 import type { Item } from "./fold.ts";
 import { present, readItem } from "./page.ts";
 import { Source } from "./source.ts";
 import type { Transcript } from "./transcript.ts";
 
 const OUTPUT_FILE_BYTES = 8 * 1024 * 1024;
-/** Not SVG, which can hold a script. */
-const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
 async function findItem(transcript: Transcript, id: string): Promise<Item> {
   const item = await readItem(transcript, id);

@@ -29,6 +29,12 @@ export function urlOf(route: { path: string }, input: Fields, node?: string): st
   return query ? `${path}?${query}` : path;
 }
 
+export function requestOf(route: Route, input: Fields, node?: string): Route & { body?: string } {
+  if (route.method !== "POST") return { method: route.method, path: urlOf(route, input, node) };
+  const { path, rest } = fill(route.path, input, node);
+  return { method: route.method, path, body: JSON.stringify(rest) };
+}
+
 /** Reads a reply, and throws what it holds if that is an error. */
 export function readReply(status: number, body: string): unknown {
   let reply: Partial<ReturnType<ApiError["toJSON"]>> | null;
@@ -47,10 +53,8 @@ export function createClient<T extends Operations>(
   node?: string,
 ): Client<T> {
   const call = async (route: Route, input: Fields = {}): Promise<unknown> => {
-    const { path, rest } = fill(route.path, input, node);
-    const reply = await (route.method === "POST"
-      ? transport(route.method, path, JSON.stringify(rest))
-      : transport(route.method, urlOf(route, input, node)));
+    const { method, path, body } = requestOf(route, input, node);
+    const reply = await transport(method, path, body);
     return readReply(reply.status, reply.body);
   };
   const calls = Object.entries<Route>(routes).map(([name, route]) => [name, (input?: Fields) => call(route, input)]);

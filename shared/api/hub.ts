@@ -1,9 +1,11 @@
 /** What the hub serves beside its nodes' routes. */
 import { z } from "zod";
 import { Change } from "../model/frames.ts";
-import { BROADCAST_SESSIONS } from "../model/limits.ts";
+import { BROADCAST_SESSIONS, MAX_PAGE_ENTRIES, OWN_NODE, PAGE_ENTRIES } from "../model/limits.ts";
+import { ArchivedRecord, Level } from "../model/log.ts";
+import { NodeInfo, NodeName } from "../model/node.ts";
 import { Receipt } from "../model/session.ts";
-import { nodeOperations, Nothing, SessionList } from "./node.ts";
+import { count, nodeOperations, Nothing, SessionList } from "./node.ts";
 import type { Operations, SocketRoutes } from "./operation.ts";
 
 export const Choice = z
@@ -55,13 +57,42 @@ export const Device = z.object({
 });
 export type Device = z.infer<typeof Device>;
 
-const Addressee = z.object({ node: z.string().default("local"), s: z.string().describe("A name or an id.") });
+const Addressee = z.object({ node: z.string().default(OWN_NODE), s: z.string().describe("A name or an id.") });
+
+const typed = (max: number): z.ZodOptional<z.ZodString> => z.string().trim().max(max).optional();
+
+const Meeting = z.object({
+  code: typed(2000).describe("A pairing code, or its link."),
+  url: typed(300).describe("`devbox`, `devbox:8081` or a URL. With a code, it takes the place of the address in that."),
+  token: z
+    .string()
+    .trim()
+    .max(1000)
+    .regex(/^[ -~]+$/, "is empty, or holds more than plain ASCII")
+    .optional()
+    .describe("The node's own token, in place of a code."),
+  proxy: typed(500).describe("`socks5://HOST:PORT` or `http://HOST:PORT`. Empty for none."),
+});
+export type Meeting = z.infer<typeof Meeting>;
+
+const Named = z.object({ name: z.string() });
+const Seq = z.coerce.number<number>().int().min(0).optional();
+
+const LogQuery = z.object({
+  source: typed(100).describe("`hub`, or a node's name."),
+  level: z.string().trim().toLowerCase().pipe(Level).default("info").describe("The lowest to give."),
+  text: typed(500).describe("Words that a record must all hold, in any case."),
+  limit: count(MAX_PAGE_ENTRIES).default(PAGE_ENTRIES),
+  after: Seq.describe("Gives the records that follow this `seq`, in place of the newest."),
+  before: Seq,
+});
+export type LogQuery = z.infer<typeof LogQuery>;
 
 export const hubOperations = {
   health: {
     method: "GET",
     path: "/api/health",
-    summary: "Prove that the hub is reachable, and nothing more",
+    summary: "Prove that it is reachable, and nothing more",
     scope: "public",
     input: Nothing,
     output: z.object({ status: z.literal("ok") }),
@@ -160,9 +191,63 @@ export const hubOperations = {
     summary: "List the nodes",
     scope: "read",
     input: Nothing,
-    output: z.object({
-      nodes: z.array(z.object({ name: z.string(), state: z.enum(["connected", "connecting"]) })),
-    }),
+    output: z.object({ nodes: z.array(NodeInfo) }),
+  },
+  addNode: {
+    method: "POST",
+    path: "/api/nodes",
+    summary: "Add a node, by a pairing code or by its address and token",
+    scope: "owner",
+    input: Meeting.extend({ name: NodeName.optional().describe("Default: its host name.") }),
+    output: NodeInfo,
+  },
+  editNode: {
+    method: "POST",
+    path: "/api/nodes/{name}",
+    summary: "Change a node's address or proxy, once the same node answers there; or pair it again",
+    scope: "owner",
+    input: Meeting.extend(Named.shape),
+    output: NodeInfo,
+  },
+  retryNode: {
+    method: "POST",
+    path: "/api/nodes/{name}/retry",
+    summary: "Try to connect now",
+    scope: "control",
+    input: Named,
+    output: NodeInfo,
+  },
+  revokeNode: {
+    method: "POST",
+    path: "/api/nodes/{name}/revoke",
+    summary: "Have the node end this hub's credential and close its sockets; it stays listed",
+    scope: "owner",
+    input: Named,
+    output: NodeInfo,
+  },
+  forgetNode: {
+    method: "DELETE",
+    path: "/api/nodes/{name}",
+    summary: "Take a node off the list, without asking anything of it",
+    scope: "owner",
+    input: Named,
+    output: Nothing,
+  },
+  diagnoseNode: {
+    method: "GET",
+    path: "/api/nodes/{name}/diagnostics",
+    summary: "Report on a node, without credentials, addresses or home folders",
+    scope: "read",
+    input: Named,
+    output: z.object({ report: z.string() }),
+  },
+  readLogs: {
+    method: "GET",
+    path: "/api/logs",
+    summary: "Read the archive of the hub's and the nodes' logs, oldest first",
+    scope: "read",
+    input: LogQuery,
+    output: z.object({ records: z.array(ArchivedRecord) }),
   },
   listFleet: {
     method: "GET",
@@ -195,8 +280,20 @@ export const hubOperations = {
 export const hubSockets = {
   events: {
     path: "/ws/events",
-    summary: "The fleet's sessions: a `snapshot`, then each `session` and `removed`. Takes `viewing`",
+    summary: "The fleet's sessions: a `snapshot`, then each `session`, `removed` and `nodes`. Takes `viewing`",
     scope: "read",
     input: Nothing,
+  },
+  nodes: {
+    path: "/ws/nodes",
+    summary: "The nodes, again with each new measure of one",
+    scope: "read",
+    input: Nothing,
+  },
+  logs: {
+    path: "/ws/logs",
+    summary: "The archive's newest records that match as a `page`, then `more` as they come",
+    scope: "read",
+    input: LogQuery.omit({ after: true, before: true }),
   },
 } as const satisfies SocketRoutes;

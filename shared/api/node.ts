@@ -4,6 +4,8 @@ import { ChatPage, Command, EntryDetail } from "../model/entry.ts";
 import { Cells } from "../model/frames.ts";
 import { FolderPath, Folders, Launch, Message, Name, Preset } from "../model/launch.ts";
 import { MAX_OUTPUT_LINES, MAX_PAGE_ENTRIES, PAGE_ENTRIES } from "../model/limits.ts";
+import { OutboxRecord } from "../model/log.ts";
+import { Machine } from "../model/node.ts";
 import { type Actor, Answer, Explanation, Key } from "../model/prompt.ts";
 import { Receipt, Session } from "../model/session.ts";
 import type { Handlers, Operations, SocketHandlers, SocketRoutes } from "./operation.ts";
@@ -12,7 +14,7 @@ export const Nothing = z.object({});
 export const SessionList = z.object({ sessions: z.array(Session) });
 
 const Flag = z.union([z.boolean(), z.stringbool()]);
-const count = (max: number): z.ZodCoercedNumber<number> => z.coerce.number<number>().int().min(1).max(max);
+export const count = (max: number): z.ZodCoercedNumber<number> => z.coerce.number<number>().int().min(1).max(max);
 
 const Target = z.object({ s: z.string().describe("A session's name or id, matched exactly.") });
 const Thread = Target.extend({
@@ -22,7 +24,7 @@ const Thread = Target.extend({
     .optional(),
 });
 const SendDetail = Receipt.extend({ text: z.string().optional() });
-const SendTarget = Target.extend({ id: z.string() });
+const SendTarget = Target.extend({ id: z.string().describe("The receipt's id, or the send's key.") });
 
 export const nodeOperations = {
   listSessions: {
@@ -280,6 +282,25 @@ export const nodeOperations = {
     input: z.object({ path: FolderPath }),
     output: Folders,
   },
+  machine: {
+    method: "GET",
+    path: "/api/machine",
+    summary: "Give the machine's version, load, memory, disk and capabilities",
+    scope: "read",
+    input: Nothing,
+    output: Machine,
+  },
+  logs: {
+    method: "GET",
+    path: "/api/logs",
+    summary: "Read the log records that the node still holds, oldest first",
+    scope: "read",
+    input: z.object({
+      after: z.string().optional().describe("A record's `cursor`."),
+      limit: count(MAX_PAGE_ENTRIES).default(MAX_PAGE_ENTRIES),
+    }),
+    output: z.object({ records: z.array(OutboxRecord) }),
+  },
 } as const satisfies Operations;
 
 export const nodeSockets = {
@@ -301,11 +322,16 @@ export const nodeSockets = {
   },
   outbox: {
     path: "/ws/outbox",
-    summary: "One node's changes after a cursor, a snapshot, then its changes as they happen",
+    summary: "One node's log records and changes after their cursors, a snapshot, then both as they happen",
     scope: "read",
-    input: z.object({ after: z.string().optional() }),
+    input: z.object({ after: z.string().optional(), logsAfter: z.string().optional() }),
   },
 } as const satisfies SocketRoutes;
+
+export const CAPABILITIES = [
+  ...Object.keys(nodeOperations),
+  ...Object.keys(nodeSockets).map((name) => `${name} socket`),
+];
 
 /** A node as the hub holds it. Nothing in here says where the node runs. */
 export interface NodeApi {

@@ -1,4 +1,5 @@
 /** The tables without their schemas. The builds replace this module with its value, which keeps zod out of clients. */
+import { doorOperations } from "./door.ts";
 import { hubOperations, hubSockets } from "./hub.ts";
 import { nodeOperations, nodeSockets } from "./node.ts";
 
@@ -12,6 +13,7 @@ function bare<T extends Record<string, { path: string; method?: string }>>(
 export const routes = {
   hub: bare(hubOperations),
   node: bare(nodeOperations),
+  door: bare(doorOperations),
   hubSockets: bare(hubSockets),
   nodeSockets: bare(nodeSockets),
 };

@@ -2,6 +2,8 @@
 import { z } from "zod";
 import type { ChatInfo, ChatPage, Entry } from "./entry.ts";
 import { MAX_TERMINAL_CELLS } from "./limits.ts";
+import { OutboxRecord } from "./log.ts";
+import type { NodeInfo } from "./node.ts";
 import { Session } from "./session.ts";
 
 export const Change = z.discriminatedUnion("type", [
@@ -10,13 +12,21 @@ export const Change = z.discriminatedUnion("type", [
 ]);
 export type Change = z.infer<typeof Change>;
 
-/** `/ws/events`: one snapshot, then changes. */
-export type EventFrame = { type: "snapshot"; sessions: Session[] } | Change;
+/** `/ws/events`: one snapshot, then changes, and `nodes` whenever one's state does. `/ws/nodes`: only `nodes`. */
+export type EventFrame =
+  { type: "snapshot"; sessions: Session[]; nodes: NodeInfo[] } | { type: "nodes"; nodes: NodeInfo[] } | Change;
 
-/** `/ws/outbox`, from a node to its hub: what the hub missed, a snapshot, then changes as they happen. */
+/**
+ * `/ws/outbox`, from a node to its hub: what the hub missed, a snapshot, then changes and log records as they happen.
+ * A session that only a newer hub could read becomes null, and costs the node none of its others.
+ */
 export const OutboxFrame = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("changes"), changes: z.array(z.object({ cursor: z.string(), change: Change })) }),
-  z.object({ type: z.literal("snapshot"), sessions: z.array(Session) }),
+  z.object({
+    type: z.literal("changes"),
+    changes: z.array(z.object({ cursor: z.string(), change: Change.nullable().catch(null) })),
+  }),
+  z.object({ type: z.literal("logs"), records: z.array(OutboxRecord) }),
+  z.object({ type: z.literal("snapshot"), sessions: z.array(Session.nullable().catch(null)) }),
 ]);
 export type OutboxFrame = z.infer<typeof OutboxFrame>;
 

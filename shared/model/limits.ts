@@ -1,4 +1,4 @@
-/** The limits that users can meet. Free of zod, so that the dashboard can import it. */
+/** The limits that users can meet, and a few fixed names. Free of zod, so that the dashboard can import it. */
 
 export const MESSAGE_BYTES = 256 * 1024;
 /** A full message whose every byte needs a six-character JSON escape still fits. */
@@ -13,3 +13,7 @@ export const MAX_PAGE_ENTRIES = 1000;
 export const MAX_OUTPUT_LINES = 50_000;
 export const MAX_TERMINAL_CELLS = 1000;
 export const LISTED_FOLDERS = 1000;
+/** Not SVG, which can hold a script. */
+export const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
+/** The hub's own machine, which the bare paths reach. */
+export const OWN_NODE = "local";

@@ -27,6 +27,7 @@ export const Session = z.object({
   id: z.string(),
   name: z.string(),
   node: z.string(),
+  stale: z.literal(true).optional().describe("Its node is not connected, and this is how it last stood."),
   kind: z.enum(["agent", "system"]),
   agent: Agent,
   cwd: z.string(),

@@ -19,9 +19,5 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, fields: obj
 export function asApiError(err: unknown, log: Log): ApiError {
   if (err instanceof ApiError) return err;
   log.error({ err }, "a request failed");
-  return new ApiError(
-    500,
-    "internal",
-    "tmuster failed unexpectedly. The cause is in logs/hub.jsonl in its state folder.",
-  );
+  return new ApiError(500, "internal", "tmuster failed unexpectedly. `tmuster logs --level error` has the cause.");
 }

@@ -13,7 +13,7 @@ const PING_MS = 25_000;
 /** A reader this far behind is cut off, and starts again from a snapshot. */
 const BACKLOG_BYTES = 16 * 1024 * 1024;
 /** Deflate runs on another thread, which would double the time of a keystroke's echo. */
-const DEFLATE_BYTES = 48;
+export const DEFLATE_BYTES = 48;
 const CLOSE_INTERNAL = 1011;
 
 type Params = Record<string, string>;

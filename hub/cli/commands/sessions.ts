@@ -1,5 +1,6 @@
 /** The commands that list, start, change and stop sessions. */
 import type { Launch } from "../../../shared/model/launch.ts";
+import { OWN_NODE } from "../../../shared/model/limits.ts";
 import type { Session } from "../../../shared/model/session.ts";
 import { Connection } from "../connection.ts";
 import { type Context, plain, print, statusWords, table } from "../print.ts";
@@ -23,11 +24,12 @@ export async function ls(context: Context): Promise<void> {
 export async function create(
   context: Context,
   name: string,
-  { node, cwd, ...options }: Omit<Launch, "cwd" | "preset"> & { node: string; cwd: string; preset?: string },
+  { node, cwd, ...options }: Omit<Launch, "cwd" | "preset"> & { node: string; cwd?: string; preset?: string },
 ): Promise<void> {
   const preset = options.preset ?? (options.command === undefined ? "claude" : undefined);
-  // `~` is left for the node, whose home it means.
-  const folder = cwd.startsWith("~") ? cwd : localPath(cwd);
+  // `~` is left for the node, whose home it means. This shell's folder means nothing on another machine.
+  const here = node === OWN_NODE && !cwd?.startsWith("~");
+  const folder = here ? localPath(cwd ?? ".") : (cwd ?? "~");
   const session = await new Connection(context.settings).node(node).launch({ ...options, name, cwd: folder, preset });
   print(context, session, `Started ${session.name} (${session.agent}) in ${session.folder}.`);
 }

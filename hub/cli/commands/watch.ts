@@ -49,7 +49,7 @@ export async function waitUntilStill(
     for await (const frame of events(connection)) {
       const session = sessionsIn(frame).find((one) => one.id === id);
       if (frame.type === "removed" ? frame.id === id : frame.type === "snapshot" && !session) break;
-      if (!session || session.status === "working") continue;
+      if (!session || session.stale || session.status === "working") continue;
       const queued = session.sends.some((send) => send.state === "queued" && (sendId ?? send.id) === send.id);
       if (!queued || session.prompt) return session;
     }

@@ -151,9 +151,12 @@ export class Outbox {
   async #keepTrying(message: Message, send: () => Promise<Receipt>): Promise<Receipt> {
     for (;;) {
       try {
-        return await send();
+        const receipt = await send();
+        // The hub answers for a node that gave no receipt, which may not have the message.
+        if (receipt.id === message.key) throw new ApiError(503, "node_unreachable", "Its node gave no receipt.");
+        return receipt;
       } catch (error) {
-        if (!(error instanceof ApiError && error.code === "unreachable")) throw error;
+        if (!(error instanceof ApiError && error.code.endsWith("unreachable"))) throw error;
         message.offline = true;
         await new Promise((waited) => setTimeout(waited, AGAIN_MS));
         // A phone that slept may wake up hours later.

@@ -1,6 +1,7 @@
 /** Making, keeping and judging secrets. */
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import type { IncomingHttpHeaders } from "node:http";
 import { join } from "node:path";
 
 const STRONG_CHARS = 24;
@@ -14,6 +15,10 @@ export function newSecret(): string {
 /** Secrets are stored and compared only as hashes, so neither a file nor the time of a comparison gives one away. */
 export function hashOf(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
+}
+
+export function bearerOf({ authorization = "" }: IncomingHttpHeaders): string | undefined {
+  return /^bearer +(.+)$/i.exec(authorization)?.[1];
 }
 
 export function isStrong(token: string): boolean {
