@@ -238,13 +238,11 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     await world.entry(id, (entry) => entry.kind === "notice" && entry.topic === "compaction");
   });
 
-  test("a command that Codex leaves in its box is reported, not confirmed", async () => {
-    const { id } = await world.launch("unknown", "codex");
+  test("a command that Codex does not know is refused, and taken out of its box", async () => {
+    const { id, tmux } = await world.launch("unknown", "codex");
     await world.talk(id, "warm up");
-    expect(await world.api.send({ s: id, text: "/nope x" })).toMatchObject({
-      state: "unconfirmed",
-      reason: expect.stringContaining("input box"),
-    });
+    await expect(world.api.send({ s: id, text: "/nope x" })).rejects.toEqual(refusal(409, "refused"));
+    expect(await world.screen(tmux.pane)).not.toContain("› /nope");
   });
 
   test("fault 7: a line that a terminal in line mode would cut is refused", async () => {

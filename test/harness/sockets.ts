@@ -33,8 +33,11 @@ export async function listen<Frame>(world: World, path: string) {
 }
 
 /** A viewer as the dashboard is one: a real terminal emulator that answers queries and acknowledges output. */
-export async function view(world: World, s: string, cols: number, rows: number, follow = true) {
-  const { socket, closed } = socketTo(world, `/ws/sessions/${s}/terminal?cols=${cols}&rows=${rows}&follow=${follow}`);
+export async function view(world: World, s: string, cols: number, rows: number, follow = true, node = "local") {
+  const { socket, closed } = socketTo(
+    world,
+    `/ws/nodes/${node}/sessions/${s}/terminal?cols=${cols}&rows=${rows}&follow=${follow}`,
+  );
   const terminal = new headless.Terminal({ cols, rows, allowProposedApi: true });
   const tell = (frame: object) => socket.send(JSON.stringify(frame));
   let owed = 0;

@@ -1,6 +1,5 @@
 /** What the end-to-end suites have in common. */
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { readText } from "../../node/agents/files.ts";
 import type { MachineOptions } from "./machine.ts";
 import { World } from "./world.ts";
 
@@ -24,7 +23,7 @@ export function useWorld(options: MachineOptions = {}): World {
   beforeAll(async () => void (await (await world.start()).startHub()));
   afterEach(async () => {
     await stopSessions(world);
-    expect(readText(`${world.env.TMUSTER_STATE_DIR}/logs/hub.jsonl`) ?? "").not.toMatch(/"level":50.*/);
+    expect((await world.hub.readLogs({ level: "error" })).records).toEqual([]);
   });
   afterAll(() => world.stop());
   return world;

@@ -1,18 +1,16 @@
 /** A scratch machine with a hub on it: the built executable, driven through its real client. */
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
+import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient, type Transport } from "../../shared/api/client.ts";
 import { hubOperations } from "../../shared/api/hub.ts";
 import { nodeOperations } from "../../shared/api/node.ts";
 import type { Entry } from "../../shared/model/entry.ts";
+import type { NodeInfo } from "../../shared/model/node.ts";
 import type { Session } from "../../shared/model/session.ts";
-import { Machine, type MachineOptions, ROOT } from "./machine.ts";
+import { Machine, type MachineOptions } from "./machine.ts";
+import { runCli, startServer, stopServer } from "./remote.ts";
 
-export const EXECUTABLE = join(ROOT, "dist/tmuster.js");
+export { EXECUTABLE } from "./remote.ts";
 
 /** For `describe.each`: the field faults are tested in both. */
 export const ENVIRONMENTS = [
@@ -50,7 +48,20 @@ export class World extends Machine {
     return { status: reply.status, body: await reply.text() };
   };
   readonly hub = createClient<typeof hubOperations>(hubOperations, this.#transport);
-  readonly api = createClient<typeof nodeOperations>(nodeOperations, this.#transport, "local");
+  readonly api = this.node("local");
+
+  node(name: string) {
+    return createClient<typeof nodeOperations>(nodeOperations, this.#transport, name);
+  }
+
+  /** Waits until the hub lists that node in the wanted state. */
+  nodeIs(name: string, wanted: (node: NodeInfo) => unknown = () => true): Promise<NodeInfo> {
+    const nodes = async () => (await this.hub.listNodes()).nodes;
+    return until(
+      async () => (await nodes()).find((node) => node.name === name && wanted(node)),
+      async () => `${name} to be ${wanted} in ${JSON.stringify(await nodes())}`,
+    );
+  }
 
   /** With the auth token. */
   fetch(path: string, init: RequestInit = {}): Promise<Response> {
@@ -64,22 +75,13 @@ export class World extends Machine {
   async startHub(...args: string[]): Promise<this> {
     const port = this.url ? new URL(this.url).port : "0";
     const env = { ...this.env, TMUSTER_AUTH_TOKEN: this.token };
-    const hub = spawn(process.execPath, [EXECUTABLE, "hub", "--json", "--port", port, ...args], {
-      env,
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    this.process = hub;
-    const end = () => hub.kill();
-    process.once("exit", end);
-    hub.once("exit", () => process.off("exit", end));
-    for await (const line of createInterface(hub.stdout)) return Object.assign(this, JSON.parse(line));
-    throw new Error("The hub did not start.");
+    return Object.assign(this, await startServer(["hub", "--port", port, ...args], env));
   }
 
   async stopHub(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
     const hub = this.process;
     this.process = undefined;
-    if (hub?.kill(signal)) await once(hub, "exit");
+    await stopServer(hub, signal);
   }
 
   override async stop(): Promise<void> {
@@ -88,11 +90,8 @@ export class World extends Machine {
   }
 
   /** Runs `tmuster` on this machine. It finds the hub through the state folder. */
-  async cli(args: string[], { input = "", env = {} } = {}): Promise<{ code: number; stdout: string; stderr: string }> {
-    const child = spawn(process.execPath, [EXECUTABLE, ...args], { env: { ...this.env, ...env }, cwd: this.home });
-    child.stdin.on("error", () => undefined).end(input);
-    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
-    return { code, stdout, stderr };
+  cli(args: string[], options?: Parameters<typeof runCli>[2]) {
+    return runCli(this, args, options);
   }
 
   /** Waits until the hub, unprompted, lists the session with that name, id or pane id in the wanted state. */

@@ -5,7 +5,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { readText } from "../../node/agents/files.ts";
 import { latch, refusal } from "../harness/suite.ts";
 import { until, World } from "../harness/world.ts";
 import { addLab, Pane, type Setting } from "./pane.ts";
@@ -63,7 +62,7 @@ function situations(setting: Setting): void {
     await pane.is("idle");
     expect(pane.trail()).toMatch(/^(\w+ )?idle$/);
     expect(pane.conversations()).toEqual([expect.any(String)]);
-    expect(readText(`${world.env.TMUSTER_STATE_DIR}/logs/hub.jsonl`) ?? "").not.toMatch(/"level":50.*/);
+    expect((await world.hub.readLogs({ level: "error" })).records).toEqual([]);
     sound = true;
   });
   afterAll(() => world.stop());

@@ -42,6 +42,7 @@ const speak: Terminals["speak"] = (socket) => {
 
 const apply: Lists["apply"] = (json, sessions) => {
   const frame = json as EventFrame;
+  if (frame.type === "nodes") return;
   if (frame.type === "removed") return void sessions.delete(frame.id);
   if (frame.type === "snapshot") sessions.clear();
   for (const { id, name } of frame.type === "snapshot" ? frame.sessions : [frame.session]) sessions.set(id, name);
