@@ -16,6 +16,7 @@ import type { EventLog } from "./events/log.ts";
 import type { Archive } from "./logs/archive.ts";
 import { diagnose } from "./nodes/diagnostics.ts";
 import type { Fleet } from "./nodes/fleet.ts";
+import type { Peers } from "./nodes/peers.ts";
 import type { Roster } from "./nodes/roster.ts";
 import { acrossNodes } from "./nodes/routes.ts";
 import type { Push } from "./notify/push.ts";
@@ -31,6 +32,7 @@ export interface HubParts {
   archive: Archive;
   fleet: Fleet;
   roster: Roster;
+  peers: Peers;
   push: Push;
   viewers: Viewers;
   cookieName: string;
@@ -114,6 +116,7 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
       return {};
     },
     diagnoseNode: async ({ name }) => ({ report: await diagnose(fleet.member(name).info, archive) }),
+    tailnet: () => parts.peers.list(fleet.nodes()),
     readLogs: async (query) => ({ records: await archive.read(query) }),
     listFleet: () => ({ sessions: fleet.sessions() }),
     broadcast: (input, { c, caller }) => broadcast(fleet, input, actorOf(devices, caller, c)),

@@ -20,6 +20,7 @@ import { EventLog } from "./events/log.ts";
 import { type HubParts, loginLink } from "./handlers.ts";
 import { Archive } from "./logs/archive.ts";
 import { Fleet } from "./nodes/fleet.ts";
+import { Peers } from "./nodes/peers.ts";
 import { Roster } from "./nodes/roster.ts";
 import { choiceOf, noticeOf } from "./notify/notice.ts";
 import { Notifier } from "./notify/notifier.ts";
@@ -66,7 +67,8 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
   const events = new EventLog(db);
   const fleet = new Fleet(events, archive);
   await once(fleet.add(OWN_NODE, { access: "own", api: node, hangUp: () => undefined }), "state");
-  const roster = new Roster(db, fleet, archive);
+  const peers = new Peers(settings);
+  const roster = new Roster(db, fleet, archive, peers);
 
   const devices = new Devices(db, hashOf(token));
   const push = new Push(devices, new Subscriptions(db), new PushService(settings), log);
@@ -84,6 +86,7 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
     archive,
     fleet,
     roster,
+    peers,
     push,
     viewers,
     cookieName,

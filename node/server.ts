@@ -62,9 +62,9 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
     health: () => ({ status: "ok" }),
     openapi: () => openapi({ ...nodeOperations, ...doorOperations }, version),
     identity: ({ nonce }) => prove(key, nonce),
-    pairingCode({ advertise }, hub) {
+    async pairingCode({ advertise }, hub) {
       if (hub) throw new ApiError(403, "not_owner", "A paired hub cannot invite another. Use the node's own token.");
-      const url = advertise ? nodeAddress(advertise) : advertised || addressFor(host, listening.port);
+      const url = advertise ? nodeAddress(advertise) : advertised || (await addressFor(settings, host, listening.port));
       const { secret, expiresAt } = hubs.newCode(new URL(url).hostname);
       const identity = provenIdentity(prove(key, ""), "") ?? "";
       return { code: writeCode({ identity, secret, url }), url, expiresAt };

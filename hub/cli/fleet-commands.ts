@@ -42,6 +42,7 @@ export function defineFleet(command: Define): void {
   command("retry <name>", "try to connect now", nodes, "retry", parent);
   command("revoke <name>", "have the node end this hub's credential", nodes, "revoke", parent);
   command("forget <name>", "take a node off this hub's list", nodes, "forget", parent);
+  command("peers", "list the machines on the hub's tailnet", nodes, "peers", parent);
   command("diagnose <name>", "print a report that is safe to share", nodes, "diagnose", parent);
   command("hubs", "on a node: list the hubs that it lets in", () => import("./commands/node.ts"), "hubs").option(
     "--revoke <id>",

@@ -14,6 +14,7 @@ import { checkReply } from "./checked.ts";
 import type { Fleet } from "./fleet.ts";
 import { Line, type Whereabouts } from "./line.ts";
 import type { Member } from "./member.ts";
+import type { Peers } from "./peers.ts";
 import { call, remoteNode } from "./remote.ts";
 
 const MAX_NODES = 200;
@@ -40,6 +41,7 @@ export class Roster {
     private readonly db: Database,
     private readonly fleet: Fleet,
     private readonly archive: Archive,
+    private readonly peers: Peers,
   ) {
     for (const entry of this.#entries()) this.#join(entry);
   }
@@ -116,6 +118,7 @@ export class Roster {
       credential: pairing ? undefined : (token ?? before?.credential),
       access: pairing ? "paired" : token ? "token" : (before?.access ?? "token"),
     };
+    if (proxy === undefined && to.url !== before?.url) to.proxy ??= (await this.peers.proxyFor(to.url)) ?? null;
     return briefly(to, async (line) => {
       if (pairing) {
         // Before the code is spent.

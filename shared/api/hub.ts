@@ -5,6 +5,7 @@ import { BROADCAST_SESSIONS, MAX_PAGE_ENTRIES, OWN_NODE, PAGE_ENTRIES } from "..
 import { ArchivedRecord, Level } from "../model/log.ts";
 import { NodeInfo, NodeName } from "../model/node.ts";
 import { Receipt } from "../model/session.ts";
+import { Tailnet } from "../model/tailnet.ts";
 import { count, nodeOperations, Nothing, SessionList } from "./node.ts";
 import type { Operations, SocketRoutes } from "./operation.ts";
 
@@ -71,7 +72,9 @@ const Meeting = z.object({
     .regex(/^[ -~]+$/, "is empty, or holds more than plain ASCII")
     .optional()
     .describe("The node's own token, in place of a code."),
-  proxy: typed(500).describe("`socks5://HOST:PORT` or `http://HOST:PORT`. Empty for none."),
+  proxy: typed(500).describe(
+    "`socks5://HOST:PORT` or `http://HOST:PORT`. Empty for none. Default: the tailnet's, for a peer.",
+  ),
 });
 export type Meeting = z.infer<typeof Meeting>;
 
@@ -240,6 +243,14 @@ export const hubOperations = {
     scope: "read",
     input: Named,
     output: z.object({ report: z.string() }),
+  },
+  tailnet: {
+    method: "GET",
+    path: "/api/tailnet",
+    summary: "List the machines on the hub's tailnet, without probing any",
+    scope: "owner",
+    input: Nothing,
+    output: Tailnet,
   },
   readLogs: {
     method: "GET",

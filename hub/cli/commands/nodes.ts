@@ -91,3 +91,20 @@ export async function diagnose(context: Context, name: string): Promise<void> {
   const reply = await hubOf(context).diagnoseNode({ name });
   print(context, reply, reply.report);
 }
+
+export async function peers(context: Context): Promise<void> {
+  const tailnet = await hubOf(context).tailnet();
+  if (tailnet.state !== "running")
+    throw new Error(tailnet.problem ?? "Tailscale is not installed on the hub's machine.");
+  const rows = tailnet.peers.map((peer) => [
+    peer.name,
+    peer.address,
+    peer.os,
+    peer.online ? "online" : "offline",
+    peer.node ?? "",
+  ]);
+  const listing = rows.length
+    ? table([["NAME", "ADDRESS", "OS", "STATE", "NODE"], ...rows])
+    : "No other machine is on the tailnet.";
+  print(context, tailnet, [listing, tailnet.problem].filter(Boolean).join("\n\n"));
+}
