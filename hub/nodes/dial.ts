@@ -17,7 +17,7 @@ async function tunnel(socket: Socket, proxy: URL, target: URL, signal: AbortSign
   await once(socket, "connect", { signal });
   const [userId, password] = [proxy.username, proxy.password].map(decodeURIComponent);
   if (proxy.protocol !== "http:") {
-    const { SocksClient } = await import("socks");
+    const { SocksClient } = (await import("socks")).default;
     const through = { ...endOf(proxy), type: 5, userId, password } as const;
     await SocksClient.createConnection({
       existing_socket: socket,

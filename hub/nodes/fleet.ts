@@ -165,8 +165,8 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
   }
 
   #tellVitals(): void {
-    if (this.#watchers.size === 0) return;
-    this.#vitals ??= setTimeout(() => {
+    if (this.#watchers.size === 0 || this.#vitals) return;
+    this.#vitals = setTimeout(() => {
       this.#vitals = undefined;
       tell(this.#watchers, { type: "nodes", nodes: this.nodes() });
     }, VITALS_MS);

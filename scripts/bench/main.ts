@@ -13,6 +13,7 @@ import { chatOpen } from "./measures/chat-open.ts";
 import { ctrlC } from "./measures/ctrl-c.ts";
 import { dialog } from "./measures/dialog.ts";
 import { echo } from "./measures/echo.ts";
+import { frozenNode, largeFleet } from "./measures/fleet.ts";
 import { idleCpu } from "./measures/idle-cpu.ts";
 import { newSession } from "./measures/new-session.ts";
 import { redraw } from "./measures/redraw.ts";
@@ -33,6 +34,8 @@ const MEASURES: Record<string, Measure> = {
   "chat-open": chatOpen,
   "chat-line": chatLine,
   stall,
+  frozen: frozenNode,
+  fleet: largeFleet,
   sessions: sessionFeatures,
   send: sendFeatures,
   chat: chatFeatures,

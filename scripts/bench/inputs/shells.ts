@@ -1,4 +1,5 @@
 /** The tmux sessions that the servers are measured on. */
+import type { Machine } from "../../../test/harness/machine.ts";
 import { type World, until } from "../../../test/harness/world.ts";
 
 export const GRID = { cols: 120, rows: 40 };
@@ -23,7 +24,7 @@ export async function openShell(world: World): Promise<void> {
 }
 
 /** Opens that many idle shells, and gives their names. */
-export async function openShells(world: World, count: number): Promise<string[]> {
+export async function openShells(world: Machine, count: number): Promise<string[]> {
   const names = Array.from({ length: count }, (_, index) => `idle-${index}`);
   for (let at = 0; at < count; at += BATCH) {
     const batch = names.slice(at, at + BATCH);
