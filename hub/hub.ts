@@ -1,5 +1,4 @@
 /** Wires a hub together, with its own node. */
-import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -66,7 +65,7 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
   const node = await (await loadNode()).startNode({ ...settings, secrets });
   const events = new EventLog(db);
   const fleet = new Fleet(events, archive);
-  await once(fleet.add(OWN_NODE, { access: "own", api: node, hangUp: () => undefined }), "state");
+  await fleet.add(OWN_NODE, { access: "own", api: node, hangUp: () => undefined }).settled();
   const peers = new Peers(settings);
   const roster = new Roster(db, fleet, archive, peers);
 

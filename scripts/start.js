@@ -1,4 +1,4 @@
-/** `npm start`: prepares, then becomes the hub. */
+/** `npm start` and `npm run node`: prepares, then becomes `tmuster` with these arguments. */
 import { delimiter } from "node:path";
 import { prepare } from "./prepare.js";
 
@@ -8,5 +8,4 @@ process.env.PATH = (process.env.PATH ?? "")
   .split(delimiter)
   .filter((folder, index, all) => index > all.findIndex((one) => one.endsWith("node-gyp-bin")))
   .join(delimiter);
-process.argv.splice(2, 0, "hub");
 await import(new URL("../dist/tmuster.js", import.meta.url).href);

@@ -72,12 +72,20 @@ export class Archive {
       [lastId, last] = [id, seq];
       const clean = { ...cleanRecord(record, this.secrets), cursor: record.cursor };
       if (missed === 0) return [clean];
-      const gap = { message: "gap: the node's outbox overflowed", fields: { missed: `${missed}` } };
+      const gap = {
+        message: "gap: records were lost before the hub could archive them",
+        fields: { missed: `${missed}` },
+      };
       return [{ time: record.time, level: "warn", ...gap, cursor: `${id}:${Number(seq) - 1}` }, clean];
     });
     if (fresh.length === 0) return;
-    this.#write(node, fresh);
-    this.#cursors.set(node, fresh.at(-1)?.cursor);
+    try {
+      this.#write(node, fresh);
+      this.#cursors.set(node, fresh.at(-1)?.cursor);
+    } catch (err) {
+      // That is no reason to drop the node. They come again when it reconnects, or else count as a gap.
+      this.log.error({ err }, "cannot archive a node's log");
+    }
   }
 
   /** Oldest first: those right after `after`, or else the newest. */

@@ -1,6 +1,7 @@
 /** One source's rotated JSON lines. A write is in the file when it returns, so its last line can serve as a cursor. */
-import { appendFileSync, closeSync, existsSync, openSync, readSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readSync, renameSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { dirname } from "node:path";
 import { ArchivedRecord } from "../../shared/model/log.ts";
 
 const FILE_BYTES = 10 * 1024 * 1024;
@@ -56,6 +57,8 @@ export class LogFile {
 
   append(records: ArchivedRecord[]): void {
     const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    // Someone may have cleared the logs away.
+    if (size === 0) mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     if (size >= FILE_BYTES) {
       for (let age = OLDER_FILES; age > 0; age--)
         if (existsSync(this.#aged(age - 1))) renameSync(this.#aged(age - 1), this.#aged(age));

@@ -15,12 +15,12 @@ export function checkReply<Schema extends z.ZodType>(schema: Schema, reply: unkn
 }
 
 /** `require` throws unless the node can be asked for that capability now. Sessions get the hub's name for the node. */
-export function checked(node: string, api: NodeApi, require: (capability: string) => void): NodeApi {
+export function checked(node: string, api: NodeApi, require: (capability: string) => Promise<void>): NodeApi {
   const named = (session: Session): Session => ({ ...session, node });
   const calls = Object.entries<Operation>(nodeOperations).map(([name, { output }]) => {
     const call = api.operations[name as keyof typeof nodeOperations] as (input: unknown, actor: Actor) => unknown;
     const checkedCall = async (input: unknown, actor: Actor): Promise<unknown> => {
-      require(name);
+      await require(name);
       const reply = await call(input, actor);
       if (output === Session) return named(checkReply(Session, reply));
       if (output === SessionList) return { sessions: checkReply(SessionList, reply).sessions.map(named) };
@@ -30,8 +30,8 @@ export function checked(node: string, api: NodeApi, require: (capability: string
   });
   const sockets = Object.entries(api.sockets).map(([name, open]) => [
     name,
-    (input: never) => {
-      require(`${name} socket`);
+    async (input: never) => {
+      await require(`${name} socket`);
       return open(input);
     },
   ]);

@@ -1,5 +1,5 @@
 /** Keeps the hub connected to one node: its heartbeat, its outbox, and trying again. */
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { ApiError, messageOf } from "../../shared/api/error.ts";
 import { CAPABILITIES, type NodeApi } from "../../shared/api/node.ts";
 import { OutboxFrame } from "../../shared/model/frames.ts";
@@ -53,6 +53,7 @@ export class Member extends EventEmitter<{ state: []; beat: [] }> {
     private readonly intake: Intake,
   ) {
     super();
+    this.setMaxListeners(0);
     const { access, url, proxy } = reach;
     this.info = { name, state: "connecting", since: Date.now(), access, url, proxy, lacks: [] };
     this.api = checked(name, reach.api, (capability) => this.#require(capability));
@@ -73,8 +74,15 @@ export class Member extends EventEmitter<{ state: []; beat: [] }> {
     this.reach.hangUp();
   }
 
-  #require(capability: string): void {
-    const { name, state, problem, machine } = this.info;
+  /** Waits while it is connecting. */
+  async settled(): Promise<NodeInfo> {
+    if (this.info.state === "connecting")
+      await once(this, "state", { signal: AbortSignal.timeout(PATIENCE_MS + 1000) }).catch(() => undefined);
+    return this.info;
+  }
+
+  async #require(capability: string): Promise<void> {
+    const { name, state, problem, machine } = await this.settled();
     if (state !== "connected")
       throw new ApiError(
         503,

@@ -1,5 +1,4 @@
 /** The nodes that the user has added: meeting one, changing its address, pairing again, revoking and forgetting. */
-import { once } from "node:events";
 import { hostname } from "node:os";
 import { doorOperations } from "../../shared/api/door.ts";
 import { ApiError } from "../../shared/api/error.ts";
@@ -18,8 +17,6 @@ import type { Peers } from "./peers.ts";
 import { call, remoteNode } from "./remote.ts";
 
 const MAX_NODES = 200;
-/** A reply waits this long for the node's state to settle. */
-const SETTLE_MS = 10_000;
 
 type Entry = Required<Whereabouts> & { name: string };
 
@@ -28,12 +25,6 @@ const invalid = (message: string): ApiError => new ApiError(400, "invalid", mess
 async function briefly<T>(to: Whereabouts, job: (line: Line) => Promise<T>): Promise<T> {
   const line = new Line(to);
   return job(line).finally(() => line.hangUp());
-}
-
-async function settled(member: Member): Promise<NodeInfo> {
-  if (member.info.state === "connecting")
-    await once(member, "state", { signal: AbortSignal.timeout(SETTLE_MS) }).catch(() => undefined);
-  return member.info;
 }
 
 export class Roster {
@@ -76,7 +67,7 @@ export class Roster {
   retry(name: string): Promise<NodeInfo> {
     const member = this.fleet.member(name);
     member.retry();
-    return settled(member);
+    return member.settled();
   }
 
   /** The node stays listed, to be paired again or forgotten. */
@@ -94,7 +85,7 @@ export class Roster {
       throw new ApiError(error.status, error.code, `The credential may still be good. ${error.message} ${remedy}`);
     });
     this.archive.log.info({ node: entry.name }, "node revoked");
-    return settled(this.#join(entry));
+    return this.#join(entry).settled();
   }
 
   /** Asks nothing of the node, so it works when that is gone for good. Its log stays. */
@@ -137,7 +128,7 @@ export class Roster {
       .prepare("INSERT OR REPLACE INTO nodes VALUES (@name, @url, @proxy, @identity, @credential, @access)")
       .run(entry);
     this.archive.log.info({ node: entry.name, url: entry.url }, news);
-    return settled(this.#join(entry));
+    return this.#join(entry).settled();
   }
 
   #join(entry: Entry): Member {

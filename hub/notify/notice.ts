@@ -1,5 +1,6 @@
 /** What a notification says. */
 import type { Choice, Notice } from "../../shared/api/hub.ts";
+import { OWN_NODE } from "../../shared/model/limits.ts";
 import type { Reason, Session } from "../../shared/model/session.ts";
 
 /** At four bytes a character, these leave half of a push's 4 KB for the rest. A lock screen shows less. */
@@ -37,9 +38,9 @@ export function choiceOf({ reason = "done" }: Session): Choice {
 }
 
 export function noticeOf(session: Session, reminder: boolean): Notice {
-  const { name, reason = "done", prompt, detail, folder } = session;
+  const { name, node, reason = "done", prompt, detail, folder } = session;
   return {
-    title: `${cut(name, NAME_CHARS)} ${reminder ? "still " : ""}${REASONS[reason].words}`,
+    title: `${cut(name, NAME_CHARS)} ${node === OWN_NODE ? "" : `on ${node} `}${reminder ? "still " : ""}${REASONS[reason].words}`,
     body: cut(prompt?.text || detail || folder, BODY_CHARS),
     tag: keyOf(session),
     link: `#/s/${keyOf(session)}`,

@@ -8,6 +8,9 @@ import { Machine, ROOT } from "./machine.ts";
 
 export const EXECUTABLE = join(ROOT, "dist/tmuster.js");
 
+// Each server has a listener, and the benchmark starts more than twenty.
+process.setMaxListeners(50);
+
 /** Starts `tmuster hub` or `tmuster node`, and gives the line that it prints. It ends when this process does. */
 export async function startServer(args: string[], env: Machine["env"]) {
   const child = spawn(process.execPath, [EXECUTABLE, ...args, "--json"], { env, stdio: ["ignore", "pipe", "inherit"] });

@@ -1,7 +1,7 @@
 /** The commands that send messages and manage those not yet delivered. */
 import { text as readAll } from "node:stream/consumers";
 import { ApiError, messageOf } from "../../../shared/api/error.ts";
-import { MESSAGE_BYTES } from "../../../shared/model/limits.ts";
+import { MESSAGE_BYTES, OWN_NODE } from "../../../shared/model/limits.ts";
 import type { Receipt } from "../../../shared/model/session.ts";
 import { Connection } from "../connection.ts";
 import { type Context, print, statusWords, table } from "../print.ts";
@@ -98,8 +98,9 @@ export async function queue(
   const connection = new Connection(context.settings);
   // A session that has ended is no longer listed, but its node knows its id.
   const { node, s } = await connection.find(target).catch((error: unknown) => {
-    if (error instanceof ApiError && error.code === "no_session") return { node: connection.node("local"), s: target };
-    throw error;
+    if (!(error instanceof ApiError && error.code === "no_session")) throw error;
+    const [id = "", node = OWN_NODE] = target.split("/").reverse();
+    return { node: connection.node(node), s: id };
   });
   if (edit && typed !== undefined) await node.editSend({ s, id: edit, text: await readMessage(typed) });
   const { sends: before } = await node.listSends({ s });
