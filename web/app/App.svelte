@@ -4,6 +4,7 @@
   import SignIn from "../features/auth/SignIn.svelte";
   import Attention from "../features/notify/Attention.svelte";
   import { access, hub } from "./api.svelte.ts";
+  import { invitation } from "./invitation.svelte.ts";
   import { router } from "./route.svelte.ts";
   import Shell from "./Shell.svelte";
 
@@ -12,7 +13,7 @@
 
   async function redeem(secret: string): Promise<void> {
     redeeming = true;
-    router.replace(router.pageHash);
+    router.replace(invitation.code ? "#/nodes" : router.pageHash);
     try {
       await hub.login({ secret });
       linkProblem = "";

@@ -62,6 +62,14 @@
           <Lazy load={() => import("../features/settings/Settings.svelte")}>
             {#snippet children(Settings)}<Settings />{/snippet}
           </Lazy>
+        {:else if page.view === "nodes"}
+          <Lazy load={() => import("../features/nodes/NodesPage.svelte")}>
+            {#snippet children(NodesPage)}<NodesPage />{/snippet}
+          </Lazy>
+        {:else if page.view === "logs"}
+          <Lazy load={() => import("../features/logs/LogsPage.svelte")}>
+            {#snippet children(LogsPage)}<LogsPage />{/snippet}
+          </Lazy>
         {:else}
           <Lazy load={() => import("../features/inbox/InboxPage.svelte")}>
             {#snippet children(InboxPage)}<InboxPage />{/snippet}

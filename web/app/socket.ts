@@ -13,9 +13,11 @@ const STEADY_MS = 2000;
 const DESKTOP_AWAY_MS = 60_000;
 
 export type Link =
-  { state: "connecting" | "open" } | { state: "offline"; problem: string } | { state: "ended"; problem: string };
+  { state: "connecting" | "open" } | { state: "offline" | "away" | "ended"; problem: string };
 
 interface Listener {
+  /** The node that the path leads to, if any. */
+  node?: string;
   /** Asked anew for each attempt. */
   path(): string;
   message(data: string | ArrayBuffer): void;
@@ -32,6 +34,16 @@ export function announce(path: string, frame: string): void {
   announcements.dispatchEvent(new Event(path));
 }
 
+let away: string[] = [];
+const comings = new EventTarget();
+
+/** A socket to one of these nodes rests, and opens the moment that its node is back. */
+export function nodesAway(names: string[]): void {
+  const changed = [...names, ...away].filter((name) => names.includes(name) !== away.includes(name));
+  away = names;
+  for (const name of changed) comings.dispatchEvent(new Event(name));
+}
+
 export class Socket {
   #socket?: WebSocket;
   #timer?: ReturnType<typeof setTimeout>;
@@ -45,6 +57,7 @@ export class Socket {
     window.addEventListener("online", () => this.reopen(), { signal });
     window.addEventListener("offline", () => this.#retry("This device is offline."), { signal });
     document.addEventListener("visibilitychange", () => this.#shownOrHidden(), { signal });
+    if (listener.node) comings.addEventListener(listener.node, () => this.reopen(), { signal });
     this.#open();
     announcements.addEventListener(this.#path, () => this.#announce(), { signal });
   }
@@ -92,6 +105,8 @@ export class Socket {
 
   #open(): void {
     this.#drop();
+    const { node } = this.listener;
+    if (node && away.includes(node)) return this.listener.link({ state: "away", problem: `Waiting for ${node}…` });
     const path = (this.#path = this.listener.path());
     const socket = (this.#socket = new WebSocket(address(path).replace(/^http/, "ws")));
     let openedAt: number | undefined;

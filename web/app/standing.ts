@@ -40,10 +40,11 @@ export function stuckSend(session: Session): Pick<Session["sends"][number], "sta
 }
 
 export function needsUser(session: Session): boolean {
-  return session.status === "review" || stuckSend(session) !== undefined;
+  return !session.stale && (session.status === "review" || stuckSend(session) !== undefined);
 }
 
-export function standingOf({ status, reason }: Session): Standing {
+export function standingOf({ status, reason, stale }: Session): Standing {
+  if (stale) return { label: "Stale", tone: "away" };
   if (status === "review") return REASONS[reason ?? "done"];
   if (status === "working") return { label: "Working", tone: "busy" };
   return reason ? { label: REASONS[reason].label, tone: "ended" } : { label: "Idle", tone: "idle" };

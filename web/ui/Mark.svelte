@@ -1,6 +1,6 @@
 <!-- @component The small sign of a state. Each differs in shape as well as in colour. -->
 <script lang="ts" module>
-  export type Tone = "ask" | "new" | "bad" | "busy" | "idle" | "ended";
+  export type Tone = "ask" | "new" | "bad" | "busy" | "idle" | "ended" | "away" | "good";
 </script>
 
 <script lang="ts">
@@ -37,6 +37,12 @@
   }
   .ended {
     border-radius: 2px;
+  }
+  .away {
+    border: 1.5px dotted var(--dim);
+  }
+  .good {
+    background: var(--busy);
   }
   .busy {
     border: 1.5px solid var(--busy);

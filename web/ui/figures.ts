@@ -1,5 +1,8 @@
 /** Writes times and counts for people. */
 
+/** Puts gpu-2 before gpu-10. */
+export const { compare } = new Intl.Collator(undefined, { numeric: true });
+
 export function duration(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
   if (seconds < 60) return `${seconds} s`;
@@ -17,6 +20,11 @@ export function moment(at: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function gigabytes(bytes: number): string {
+  const count = bytes / 2 ** 30;
+  return `${count.toFixed(count < 10 ? 1 : 0)} GB`;
 }
 
 export function compact(count: number): string {

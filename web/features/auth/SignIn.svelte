@@ -1,6 +1,7 @@
 <!-- @component Signs this browser in with a login link or the auth token. -->
 <script lang="ts">
   import { access, hub } from "../../app/api.svelte.ts";
+  import { invitation } from "../../app/invitation.svelte.ts";
   import Logo from "../../ui/Logo.svelte";
   import { Task } from "../../ui/task.svelte.ts";
 
@@ -21,7 +22,7 @@
 <main>
   <form {onsubmit}>
     <Logo />
-    <h1>Sign in</h1>
+    <h1>{invitation.code ? "Sign in to add the node" : "Sign in"}</h1>
     <p>
       Run <code>tmuster login</code> on the hub's machine (in a clone, <code>npx tmuster login</code>) to print a new
       link. Open it, or paste it here.

@@ -21,7 +21,7 @@
   let { text, key } = $state(recall("draft:several", { text: "", key: newKey() }));
 
   const agents = $derived(
-    [...(fleet.sessions ?? [])].filter(([, one]) => one.agent !== "shell" && one.reason !== "exited"),
+    [...(fleet.sessions ?? [])].filter(([, one]) => !one.stale && one.agent !== "shell" && one.reason !== "exited"),
   );
   const shown = $derived(matching(agents, filter));
   const targets = $derived(agents.filter(([name]) => chosen.has(name)));

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import MessageSquare from "@lucide/svelte/icons/message-square";
+  import Unplug from "@lucide/svelte/icons/unplug";
   import { flushSync, untrack } from "svelte";
   import type { Session } from "../../../shared/model/session.ts";
   import { AGENT_NAMES } from "../../app/standing.ts";
@@ -111,7 +112,9 @@
   >
     <div bind:this={content} class="content">
       {#if !page}
-        {#if "problem" in link}
+        {#if link.state === "away"}
+          <Blank icon={Unplug} title="The conversation is on {session.node}" text="It appears here when the node is back." />
+        {:else if "problem" in link}
           <Blank title="The conversation did not load" text={link.problem} />
         {:else}
           <Loading label="Loading the conversation" />

@@ -31,6 +31,7 @@ export class Conversation {
   /** Returns what ends it. */
   follow(onnew: (entries: Entry[]) => void): () => void {
     const socket = (this.#socket = new Socket({
+      node: this.thread.node,
       path: () => urlOf(routes.nodeSockets.chat, { s: this.thread.s }, this.thread.node),
       link: (link) => {
         this.link = link;

@@ -1,7 +1,9 @@
 <!-- @component The form that starts a session. -->
 <script lang="ts">
+  import { untrack } from "svelte";
   import { messageOf } from "../../../shared/api/error.ts";
   import type { Preset } from "../../../shared/model/launch.ts";
+  import { OWN_NODE } from "../../../shared/model/limits.ts";
   import { nodeApi } from "../../app/api.svelte.ts";
   import { fleet } from "../../app/fleet.svelte.ts";
   import { linkTo, router } from "../../app/route.svelte.ts";
@@ -17,10 +19,10 @@
   /** Typing a path should not ask about each of its prefixes. */
   const TYPING_MS = 200;
 
-  const api = nodeApi("local");
   const task = new Task();
   // The permission mode is never carried over: a wide one must be chosen each time.
   const form = $state<Form>({
+    node: OWN_NODE,
     cwd: "~",
     program: "claude",
     command: "",
@@ -29,11 +31,33 @@
     name: "",
     options: blankOptions(),
   });
+  /** The folder that was last chosen on each other machine. */
+  const folders = new Map(recall<[string, string][]>("new-session-folders", []));
+  const api = $derived(nodeApi(form.node));
+  const known = $derived(fleet.nodes.length > 0);
+  const away = $derived(known && !isConnected(form.node));
   let presets = $state.raw<Preset[]>();
   let askedFor = $state("");
   let presetsProblem = $state("");
   const preset = $derived(presets?.find(({ id }) => id === form.program));
   const isAgent = $derived(form.program !== "command" && form.program !== "shell");
+
+  function isConnected(node: string): boolean {
+    return fleet.nodes.some(({ name, state }) => name === node && state === "connected");
+  }
+
+  function moveTo(node: string): void {
+    if (node === form.node) return;
+    remember("new-session-folders", [...folders.set(form.node, form.cwd)]);
+    const options = { ...blankOptions(), systemPrompt: form.options.systemPrompt };
+    Object.assign(form, { node, cwd: folders.get(node) ?? "~", options });
+    [presets, presetsProblem, task.problem] = [undefined, "", ""];
+  }
+
+  // Only as the form opens. A machine that goes away later stays chosen, so that nothing starts on another unasked.
+  $effect.pre(() => {
+    if (known) untrack(() => away && moveTo(OWN_NODE));
+  });
 
   async function loadPresets(cwd: string, current: () => boolean): Promise<void> {
     try {
@@ -49,12 +73,12 @@
     if (preset?.path === null) form.program = presets?.find(({ path }) => path)?.id ?? "command";
   }
 
-  let first = true;
   $effect(() => {
+    if (away) return;
+    void api;
     const cwd = form.cwd.trim() || "~";
     let current = true;
-    const timer = setTimeout(() => loadPresets(cwd, () => current), first ? 0 : TYPING_MS);
-    first = false;
+    const timer = setTimeout(() => loadPresets(cwd, () => current), untrack(() => presets) ? TYPING_MS : 0);
     return () => {
       current = false;
       clearTimeout(timer);
@@ -62,13 +86,13 @@
   });
 
   $effect(() => {
-    const { cwd, program, command, prompt } = form;
-    remember("new-session", { cwd, program, command, prompt });
+    const { node, cwd, program, command, prompt } = form;
+    remember("new-session", { node, cwd, program, command, prompt });
   });
 
   async function start(): Promise<void> {
     const session = await api.launch(launchOf(form, preset?.lacks));
-    remember("new-session", { cwd: form.cwd, program: form.program, command: form.command });
+    remember("new-session", { node: form.node, cwd: form.cwd, program: form.program, command: form.command });
     fleet.expect(session);
     if (router.route.view === "new") router.replace(linkTo(session));
   }
@@ -83,7 +107,20 @@
 <svelte:window {onkeydown} />
 
 <Dialog title="New session" large {onclose} onsubmit={() => task.run(start)}>
-  <FolderPicker {api} bind:path={form.cwd} />
+  {#if fleet.nodes.length > 1 || away}
+    <label class="labelled">
+      Machine
+      <select class="field" bind:value={() => form.node, moveTo}>
+        {#each fleet.nodes as { name, state, access } (name)}
+          <option value={name} disabled={state !== "connected"}>
+            {name}{state !== "connected" ? ` (${state})` : access === "own" ? " (the hub's machine)" : ""}
+          </option>
+        {/each}
+      </select>
+    </label>
+    {#if away}<p class="problem" role="alert">{form.node} is not connected. Wait for it, or choose another machine.</p>{/if}
+  {/if}
+  {#key form.node}<FolderPicker {api} bind:path={form.cwd} />{/key}
   <Programs
     {presets}
     bind:program={form.program}
@@ -126,7 +163,7 @@
   {#snippet actions()}
     {#if task.problem}<p class="problem refusal" role="alert">{task.problem}</p>{/if}
     <button type="button" class="button" onclick={onclose}>Cancel</button>
-    <button class="button primary" disabled={task.busy}>{task.busy ? "Starting…" : "Start session"}</button>
+    <button class="button primary" disabled={task.busy || away}>{task.busy ? "Starting…" : "Start session"}</button>
   {/snippet}
 </Dialog>
 

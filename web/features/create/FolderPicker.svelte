@@ -52,6 +52,8 @@
       (reply) => (listing ??= reply),
       () => {},
     );
+    // A late listing must not choose the folder for another machine.
+    return () => newest++;
   });
 
   function browse(): void {

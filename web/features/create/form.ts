@@ -6,6 +6,7 @@ export type Program = Agent | "command";
 export type Options = Record<"model" | "effort" | "mode" | "systemPrompt", string>;
 
 export interface Form {
+  node: string;
   cwd: string;
   program: Program;
   command: string;

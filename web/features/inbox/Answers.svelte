@@ -2,52 +2,30 @@
 <script lang="ts">
   import History from "@lucide/svelte/icons/history";
   import { untrack } from "svelte";
-  import { PAGE_ENTRIES } from "../../../shared/model/limits.ts";
-  import type { Answer } from "../../../shared/model/prompt.ts";
-  import { hub, nodeApi } from "../../app/api.svelte.ts";
   import { fleet } from "../../app/fleet.svelte.ts";
   import { keyOf, linkTo } from "../../app/route.svelte.ts";
   import Blank from "../../ui/Blank.svelte";
   import { moment } from "../../ui/figures.ts";
   import Loading from "../../ui/Loading.svelte";
-  import { Task } from "../../ui/task.svelte.ts";
+  import { AnswerHistory } from "./history.svelte.ts";
 
-  interface Page {
-    node: string;
-    answers: Answer[];
-    more: boolean;
-  }
-
-  const task = new Task();
-  let pages = $state.raw<Page[]>();
-  const rows = $derived(
-    (pages ?? [])
-      .flatMap(({ node, answers }) => answers.map((each) => ({ ...each, node })))
-      .sort((a, b) => b.at - a.at),
-  );
-  /** Changes whenever a prompt comes or goes. */
-  const prompts = $derived([...(fleet.sessions?.values() ?? [])].flatMap(({ prompt }) => prompt?.id ?? []).join());
-  let loadedFor = $state<string>();
-
-  async function extend({ node, answers, more }: Page): Promise<Page> {
-    if (!more) return { node, answers, more };
-    const older = (await nodeApi(node).listAnswers({ before: answers.at(-1)?.seq })).answers;
-    return { node, answers: [...answers, ...older], more: older.length === PAGE_ENTRIES };
-  }
-
-  async function load(): Promise<void> {
-    loadedFor = prompts;
-    const { nodes } = await hub.listNodes();
-    pages = await Promise.all(nodes.map(({ name }) => extend({ node: name, answers: [], more: true })));
-  }
-
-  const loadOlder = (): Promise<void> => task.run(async () => (pages = await Promise.all((pages ?? []).map(extend))));
+  const history = new AnswerHistory();
+  const connected = $derived(fleet.nodes.filter(({ state }) => state === "connected").map(({ name }) => name));
+  const away = $derived(fleet.nodes.map(({ name }) => name).filter((name) => !connected.includes(name)));
+  const { rows, busy, problem } = $derived(history);
 
   $effect(() => {
-    if (prompts !== loadedFor && !task.busy) untrack(() => void task.run(load));
+    const sessions = [...(fleet.sessions?.values() ?? [])].filter(({ prompt }) => prompt);
+    const promptsOf = (name: string): string =>
+      sessions.flatMap(({ node, prompt }) => (node === name ? prompt?.id : [])).join();
+    const wanted = connected.map((name): [string, string] => [name, promptsOf(name)]);
+    untrack(() => history.cover(wanted));
   });
 </script>
 
+{#if away.length}
+  <p class="hint away">Answers on {away.join(", ")} are left out while there is no connection.</p>
+{/if}
 {#if rows.length}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section aria-label="Answers" tabindex="0">
@@ -59,7 +37,7 @@
           <h2 class="line">
             {#if fleet.sessions?.has(keyOf(place))}<a href={linkTo(place)}>{session.name}</a>{:else}{session.name}{/if}
           </h2>
-          <span class="hint">{moment(at)}</span>
+          <span class="hint">{fleet.nodes.length > 1 ? `${node} · ` : ""}{moment(at)}</span>
           <p class="asked">{question}</p>
           {#if subject.length}<p class="asked mono">{subject.join("\n")}</p>{/if}
           <p>
@@ -69,16 +47,16 @@
         </li>
       {/each}
     </ol>
-    {#if task.problem}<p class="problem" role="alert">{task.problem}</p>{/if}
-    {#if pages?.some(({ more }) => more)}
-      <button class="button" disabled={task.busy} onclick={loadOlder}>Show older answers</button>
+    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+    {#if history.more}
+      <button class="button" disabled={busy} onclick={() => history.extend()}>Show older answers</button>
     {/if}
   </section>
-{:else if task.problem}
-  <Blank title="The answers did not load" text={task.problem}>
-    <button class="button" onclick={() => task.run(load)}>Try again</button>
+{:else if problem}
+  <Blank title="The answers did not load" text={problem}>
+    <button class="button" onclick={() => history.extend()}>Try again</button>
   </Blank>
-{:else if pages}
+{:else if fleet.sessions && !busy}
   <Blank icon={History} title="No answers yet" text="Each prompt is listed here with its answer, and who gave it." />
 {:else}
   <Loading label="Loading the answers" />
@@ -94,6 +72,10 @@
     gap: 12px;
     padding: 10px 16px 24px;
     overflow-y: auto;
+  }
+  .away {
+    padding: 10px 16px 0;
+    text-align: center;
   }
   li {
     display: grid;

@@ -36,7 +36,7 @@
   const listens = $derived(!exited && session.kind === "agent");
   const unseen = $derived(session.status === "review" && !session.prompt);
   /** Also once it has been seen elsewhere, while a reply is being written here. */
-  const finished = $derived(session.reason === "done" || (session.status === "idle" && !exited && !shell));
+  const finished = $derived(session.reason === "done" || (session.status === "idle" && !session.stale && !exited && !shell));
   let element: HTMLElement;
   let card = $state<ReturnType<typeof PromptCard>>();
   let lastReply = $state<ReturnType<typeof LastReply>>();
@@ -111,7 +111,7 @@
   {#if !session.prompt}
     <div class="actions">
       {#if session.failed}<Retry {session} />{/if}
-      {#if exited && !shell}
+      {#if exited && !shell && !session.stale}
         <button class="button" disabled={task.busy} onclick={resume}>Resume</button>
       {:else if listens && !replying}
         <button class="button" onclick={reply}><Reply />Reply</button>

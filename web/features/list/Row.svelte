@@ -12,10 +12,10 @@
   const waiting = $derived(session.status === "review");
 </script>
 
-<a href={linkTo(session)} aria-current={selected ? "page" : undefined} class={{ waiting }}>
+<a href={linkTo(session)} aria-current={selected ? "page" : undefined} class={{ waiting, stale: session.stale }}>
   <span class="mark"><Mark {tone} /></span>
   <span class="name line">{session.name}</span>
-  <span class={waiting || tone === "ended" ? `state ${tone}` : "unseen"}>{label}</span>
+  <span class={waiting || tone === "ended" || session.stale ? `state ${tone}` : "unseen"}>{label}</span>
   {#if stuck}
     <span class="detail line">
       <span class="bad">{stuck.state === "refused" ? "Not sent:" : "Not confirmed:"}</span>
@@ -78,6 +78,10 @@
   }
   .detail {
     color: var(--soft);
+  }
+  .stale :is(.name, .detail) {
+    color: var(--dim);
+    font-weight: 400;
   }
   .where {
     display: flex;

@@ -6,6 +6,7 @@
   import MessagesSquare from "@lucide/svelte/icons/messages-square";
   import Plus from "@lucide/svelte/icons/plus";
   import Search from "@lucide/svelte/icons/search";
+  import Server from "@lucide/svelte/icons/server";
   import Settings from "@lucide/svelte/icons/settings";
   import WifiOff from "@lucide/svelte/icons/wifi-off";
   import { fleet } from "../../app/fleet.svelte.ts";
@@ -21,7 +22,9 @@
 
   const { selected, waiting, onhelp }: { selected?: string; waiting: number; onhelp: () => void } = $props();
   const inSettings = $derived(router.page.view === "settings");
-  const inInbox = $derived(!phone.current && !inSettings && !selected);
+  const inNodes = $derived(router.page.view === "nodes" || router.page.view === "logs");
+  const inInbox = $derived(!phone.current && !inSettings && !inNodes && !selected);
+  const down = $derived(fleet.nodes.filter(({ state }) => state === "disconnected").length);
   let filter = $state("");
   let field: HTMLInputElement;
   let list = $state<ReturnType<typeof List>>();
@@ -80,8 +83,19 @@
   <a class="button quiet" href={phone.current ? "#/inbox" : "#/"} aria-current={inInbox ? "page" : undefined}>
     <Inbox />Inbox{#if waiting}<span class="count">{waiting}</span>{/if}
   </a>
-  <a class="button quiet" href="#/settings" aria-current={inSettings ? "page" : undefined}><Settings />Settings</a>
-  {#if !touch.current}
+  <a class="button quiet" href="#/nodes" aria-current={inNodes ? "page" : undefined} title={down ? `${down} disconnected` : undefined}>
+    <Server />Nodes{#if down}<span class="count down">{down}<span class="unseen">&nbsp;disconnected</span></span>{/if}
+  </a>
+  <a
+    class={["button", phone.current ? "quiet" : "icon settings"]}
+    href="#/settings"
+    aria-label="Settings"
+    title="Settings (,)"
+    aria-current={inSettings ? "page" : undefined}
+  >
+    <Settings />{phone.current ? "Settings" : ""}
+  </a>
+  {#if !touch.current && !phone.current}
     <button class="button icon" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onclick={onhelp}>
       <Keyboard />
     </button>
@@ -147,15 +161,38 @@
     font: 600 11px / 18px var(--sans);
     text-align: center;
   }
-  nav button {
+  .down {
+    border-radius: 5px;
+    background: var(--bad);
+    color: var(--page);
+  }
+  .settings {
     margin-left: auto;
+  }
+  /* The narrowest list has room for both counts only without the icons. */
+  @media (min-width: 720px) and (max-width: 1399px) {
+    nav .quiet :global(svg) {
+      display: none;
+    }
   }
   @media (max-width: 719px) {
     header {
       margin: 4px 0;
     }
     nav a {
+      position: relative;
       flex: 1;
+      flex-direction: column;
+      gap: 2px;
+      height: 50px;
+      font-size: 12px;
+    }
+    nav :global(svg) {
+      font-size: 16px;
+    }
+    .count {
+      position: absolute;
+      inset: 2px auto auto calc(50% + 7px);
     }
   }
 </style>

@@ -1,18 +1,20 @@
 /** Filters the sessions and puts them in groups, in an order that no change of activity disturbs. */
 import type { Session, Status } from "../../../shared/model/session.ts";
 import { needsUser } from "../../app/standing.ts";
+import { compare } from "../../ui/figures.ts";
 
-export type Item = { key: string; heading: string; status: Status; count: number } | { key: string; heading?: never };
+type Group = Status | "stale";
 
-const HEADINGS: [Status, string][] = [
+export type Item = { key: string; heading: string; status: Group; count: number } | { key: string; heading?: never };
+
+const HEADINGS: [Group, string][] = [
   ["review", "Needs you"],
   ["working", "Working"],
   ["idle", "Idle"],
+  ["stale", "Node offline"],
 ];
 
-const { compare } = new Intl.Collator(undefined, { numeric: true });
-
-const groupOf = (session: Session): Status => (needsUser(session) ? "review" : session.status);
+const groupOf = (session: Session): Group => (session.stale ? "stale" : needsUser(session) ? "review" : session.status);
 
 function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
@@ -34,7 +36,7 @@ export function matching(sessions: [key: string, Session][], filter: string): [k
 export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, kept?: string): Item[] {
   const shown = matching([...sessions], filter);
   return HEADINGS.flatMap(([status, heading]): Item[] => {
-    const members = shown.filter(([key, session]) => (key === kept ? "review" : groupOf(session)) === status);
+    const members = shown.filter(([key, session]) => (key === kept && !session.stale ? "review" : groupOf(session)) === status);
     if (members.length === 0) return [];
     const count = members.filter(([, session]) => groupOf(session) === status).length;
     return [{ key: status, heading, status, count }, ...members.map(([key]) => ({ key }))];

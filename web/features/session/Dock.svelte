@@ -13,6 +13,7 @@
   import type { Outbox } from "../composer/outbox.svelte.ts";
   import Undelivered from "../composer/Undelivered.svelte";
   import PromptCard from "../prompt/PromptCard.svelte";
+  import Away from "./Away.svelte";
   import Card from "./Card.svelte";
   import Retry from "./Retry.svelte";
 
@@ -43,7 +44,9 @@
 </script>
 
 <div class={["dock", { shell }]}>
-  {#if !shell && session.reason !== "exited" && plan?.some(({ status }) => status !== "done")}
+  {#if session.stale}
+    <Away name={session.node} />
+  {:else if !shell && session.reason !== "exited" && plan?.some(({ status }) => status !== "done")}
     <CurrentPlan steps={plan} />
   {/if}
   {#if session.prompt}<PromptCard {session} prompt={session.prompt} {onterminal} />{/if}
@@ -53,7 +56,7 @@
   <Undelivered {session} {outbox} onedit={focus} />
   {#if session.kind === "system"}
     <p class="hint">This session belongs to tmuster, and takes no messages.</p>
-  {:else if session.reason === "exited"}
+  {:else if session.reason === "exited" && !session.stale}
     <Card title={session.detail ?? `${agent} has exited`} problem={task.problem}>
       {#if !shell}
         <button class="button primary" disabled={task.busy} onclick={() => task.run(() => revive("resume"))}>
@@ -66,7 +69,7 @@
       <button class="button" disabled={task.busy} onclick={onstop}>Stop</button>
       {#if narrow.current && !shell}<button class="button" onclick={onterminal}>Show its output</button>{/if}
     </Card>
-  {:else if !shell || outbox.draft}
+  {:else if session.reason !== "exited" && (!shell || outbox.draft)}
     <Composer bind:this={composer} {outbox} label={shell ? "Run a command" : `Message ${agent}`} literal={shell} />
   {/if}
 </div>

@@ -11,6 +11,7 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import Pin from "@lucide/svelte/icons/pin";
   import Power from "@lucide/svelte/icons/power";
+  import Server from "@lucide/svelte/icons/server";
   import Shrink from "@lucide/svelte/icons/shrink";
   import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import type { ChatInfo } from "../../../shared/model/entry.ts";
@@ -58,7 +59,7 @@
   <div class="title">
     <div class="row">
       <h1 class="line" ondblclick={() => (renaming = own)}>{session.name}</h1>
-      <button title="Why this status?" onclick={() => (explaining = true)}>
+      <button title="Why this status?" disabled={session.stale} onclick={() => (explaining = true)}>
         <span class="state hint {tone}" role="status"><Mark {tone} />{label}</span>
       </button>
     </div>
@@ -93,7 +94,9 @@
   {/if}
   <Menu label="Session actions">
     {#if narrow.current && info.model}<div class="usage"><Usage {info} /></div>{/if}
-    {#if own}
+    {#if session.stale}
+      <button role="menuitem" onclick={() => router.go("#/nodes")}><Server />Show the nodes</button>
+    {:else if own}
       <button role="menuitem" onclick={() => (renaming = true)}><Pencil />Rename</button>
       {#if session.reason !== "exited"}<button role="menuitem" onclick={interrupt}>
           <CirclePause />Interrupt
@@ -116,11 +119,13 @@
         <button role="menuitem" title="Manage it as if tmuster had created it" onclick={adopt}><Pin />Adopt</button>
       {/if}
     {/if}
+    {#if !session.stale}
     {#if session.candidates?.length && session.conversation?.link !== "exact"}
       <button role="menuitem" onclick={onpick}><ArrowLeftRight />Change conversation</button>
     {/if}
     <button role="menuitem" onclick={() => (explaining = true)}><CircleQuestionMark />Why this status?</button>
     <button role="menuitem" class="problem" onclick={onstop}><Power />Stop</button>
+{/if}
   </Menu>
 </header>
 
@@ -159,7 +164,7 @@
   .row button {
     flex: none;
   }
-  .state:hover {
+  :enabled > .state:hover {
     text-decoration: underline;
   }
   .ask {

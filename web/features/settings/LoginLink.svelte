@@ -4,6 +4,7 @@
   import Copy from "../../ui/Copy.svelte";
   import { moment } from "../../ui/figures.ts";
   import { Task } from "../../ui/task.svelte.ts";
+  import Qr from "./Qr.svelte";
 
   const task = new Task();
   const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/;
@@ -18,6 +19,19 @@
 
 <div class="maker">
   {#if link}
+    {#if loopback.test(new URL(link.url).hostname)}
+      <div class="loopback" role="note">
+        <b>A phone cannot open this link.</b>
+        <p>
+          Its address, {new URL(link.url).hostname}, works only on the hub's own machine. For a QR code, start the hub
+          with <code>--host</code> and its LAN or tailnet address, or serve it over HTTPS and set
+          <code>TMUSTER_URL</code> to that address. Then make another link.
+        </p>
+      </div>
+    {:else}
+      <Qr text={link.url} label="QR code of the login link" />
+      <p>Scan it with the phone's camera, or copy the link.</p>
+    {/if}
     <div class="link">
       <input
         class="field mono"
@@ -30,7 +44,6 @@
     </div>
     <p class="hint">
       Valid until {moment(link.expiresAt)}.
-      {#if loopback.test(new URL(link.url).hostname)}This address works only on the hub's own machine.{/if}
     </p>
   {/if}
   {#if task.problem}<p class="problem" role="alert">{task.problem}</p>{/if}
@@ -44,6 +57,20 @@
     display: grid;
     justify-items: start;
     gap: 8px;
+  }
+  .loopback {
+    padding: 10px 14px;
+    border-radius: 10px;
+    background: var(--inset);
+  }
+  .loopback p {
+    color: var(--soft);
+  }
+  b {
+    font-weight: 600;
+  }
+  code {
+    white-space: nowrap;
   }
   .link {
     display: flex;

@@ -155,6 +155,8 @@
     <b>Terminal</b>
     {#if link.state === "ended"}
       <span class="line problem" role="status">{link.problem}</span>
+    {:else if link.state === "away"}
+      <span class="line waiting" role="status">{link.problem}</span>
     {:else if link.state !== "open"}
       <span class={["line", { waiting: layout }]} role="status">{layout ? "Reconnecting…" : "Connecting…"}</span>
     {:else}

@@ -42,6 +42,7 @@ export class Stream {
     private readonly viewer: Viewer,
   ) {
     this.#socket = new Socket({
+      node,
       path: () => urlOf(routes.nodeSockets.terminal, { s: id, follow: true, ...(this.#asked = viewer.fits()) }, node),
       message: (data) => (typeof data === "string" ? this.#frame(data) : this.#output(new Uint8Array(data))),
       link: (link) => {

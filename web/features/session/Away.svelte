@@ -1,0 +1,26 @@
+<!-- @component Says why a session is stale. -->
+<script lang="ts">
+  import { fleet } from "../../app/fleet.svelte.ts";
+  import Trouble from "../nodes/Trouble.svelte";
+
+  const { name }: { name: string } = $props();
+  const node = $derived(fleet.nodes.find((each) => each.name === name));
+</script>
+
+{#if node && node.state !== "connected"}
+  <div role="status">
+    <h2>{name} is {node.state}, so this may be out of date</h2>
+    <Trouble {node}><a class="button quiet" href="#/nodes">Show the nodes</a></Trouble>
+  </div>
+{/if}
+
+<style>
+  div {
+    display: grid;
+    gap: 4px;
+    padding: 12px 14px 14px;
+    border: 1px solid var(--line);
+    border-radius: 12px;
+    background: var(--inset);
+  }
+</style>
