@@ -78,7 +78,7 @@ export async function listen(app: App, sockets: Sockets, host: string, wanted: n
     await once(server.listen(wanted, host), "listening");
   } catch (error) {
     const remedies: Record<string, string> = {
-      EADDRINUSE: `Port ${wanted} is taken. Stop what uses it, or choose another with --port (with npm, `-- --port ${wanted + 10}`).`,
+      EADDRINUSE: `Port ${wanted} is taken. Stop what uses it, or choose another with --port (with npm, \`-- --port ${wanted + 10}\`).`,
       EACCES: `This user may not listen on port ${wanted}. Choose one above 1023 with --port.`,
     };
     const remedy = remedies[(error as NodeJS.ErrnoException).code ?? ""];
