@@ -111,7 +111,10 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
     .option("--last <count>", "how many entries", whole(1, 1_000_000), 100)
     .option("--summary", "print its facts instead");
   defineFleet(command);
-  command("login", "print a single-use login link", () => import("./commands/access.ts"), "login").option("--qr", "also as a QR code, for a phone");
+  command("login", "print a single-use login link", () => import("./commands/access.ts"), "login").option(
+    "--qr",
+    "also as a QR code, for a phone",
+  );
   command("devices", "list the signed-in browsers", () => import("./commands/access.ts"), "devices").option(
     "--revoke <id>",
     "sign one out",

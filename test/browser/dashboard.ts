@@ -1,4 +1,5 @@
 /** Gives a suite its own hub and browser, and names the parts of the dashboard as a user would. */
+import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import type { MachineOptions } from "../harness/machine.ts";
@@ -13,6 +14,15 @@ export const soon = <T>(probe: () => T) => expect.poll(probe, PATIENCE);
 
 /** Waits until an element shows the text. */
 export const shows = (where: Locator, text: string) => soon(() => where.innerText()).toContain(text);
+
+/** Fails the test for what axe finds serious. */
+export async function audit(page: Page, what: string) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const findings = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  expect.soft(findings, what).toEqual([]);
+}
 
 function partsOf(page: Page) {
   const list = page.getByRole("navigation", { name: "Sessions" });

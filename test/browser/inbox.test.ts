@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { DESKTOP, PHONE } from "./browser.ts";
-import { shows, soon, useDashboard } from "./dashboard.ts";
+import { audit, shows, soon, useDashboard } from "./dashboard.ts";
 
 const { world, device, open } = useDashboard();
 
@@ -141,14 +139,6 @@ test("a finished turn shows its reply, clamped, fetched only once on screen, and
   await shows(item("lower").locator("em"), "short");
   expect(await item("lower").getByRole("button", { name: /^Show/ }).count()).toBe(0);
 });
-
-async function audit(page: Page, what: string) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
-  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const findings = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-  expect.soft(findings, what).toEqual([]);
-}
 
 test("axe finds nothing serious on any page, on a light desktop or a dark phone", async () => {
   const [{ id }] = await Promise.all([asking("asks", "claude"), asking("done", "claude")]);

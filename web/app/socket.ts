@@ -12,8 +12,7 @@ const STEADY_MS = 2000;
 /** A desktop keeps a hidden tab's sockets alive, unless it slept meanwhile. A phone does not. */
 const DESKTOP_AWAY_MS = 60_000;
 
-export type Link =
-  { state: "connecting" | "open" } | { state: "offline" | "away" | "ended"; problem: string };
+export type Link = { state: "connecting" | "open" } | { state: "offline" | "away" | "ended"; problem: string };
 
 interface Listener {
   /** The node that the path leads to, if any. */

@@ -5,7 +5,7 @@ import { Connection } from "../connection.ts";
 import { type Context, print, table } from "../print.ts";
 
 const NOT_FOR_PHONES =
-  "No QR code: a phone cannot open this link, whose address works only on this machine. Start the hub with --host and its LAN or tailnet address, or serve it over HTTPS and set TMUSTER_URL to that address.";
+  "No QR code: a phone cannot open this link, whose address works only on this machine. Start the hub with --host and its LAN or tailnet address, or serve it over HTTPS and give that address as --public-url.";
 
 /** The blocks are the code's light squares, so the colours are set: a light theme would invert it. */
 function qrOf(url: string): string {

@@ -113,7 +113,11 @@
     <div bind:this={content} class="content">
       {#if !page}
         {#if link.state === "away"}
-          <Blank icon={Unplug} title="The conversation is on {session.node}" text="It appears here when the node is back." />
+          <Blank
+            icon={Unplug}
+            title="The conversation is on {session.node}"
+            text="It appears here when the node is back."
+          />
         {:else if "problem" in link}
           <Blank title="The conversation did not load" text={link.problem} />
         {:else}

@@ -118,7 +118,9 @@
         {/each}
       </select>
     </label>
-    {#if away}<p class="problem" role="alert">{form.node} is not connected. Wait for it, or choose another machine.</p>{/if}
+    {#if away}<p class="problem" role="alert">
+        {form.node} is not connected. Wait for it, or choose another machine.
+      </p>{/if}
   {/if}
   {#key form.node}<FolderPicker {api} bind:path={form.cwd} />{/key}
   <Programs

@@ -36,7 +36,9 @@
   const listens = $derived(!exited && session.kind === "agent");
   const unseen = $derived(session.status === "review" && !session.prompt);
   /** Also once it has been seen elsewhere, while a reply is being written here. */
-  const finished = $derived(session.reason === "done" || (session.status === "idle" && !session.stale && !exited && !shell));
+  const finished = $derived(
+    session.reason === "done" || (session.status === "idle" && !session.stale && !exited && !shell),
+  );
   let element: HTMLElement;
   let card = $state<ReturnType<typeof PromptCard>>();
   let lastReply = $state<ReturnType<typeof LastReply>>();

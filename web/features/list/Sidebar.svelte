@@ -83,7 +83,12 @@
   <a class="button quiet" href={phone.current ? "#/inbox" : "#/"} aria-current={inInbox ? "page" : undefined}>
     <Inbox />Inbox{#if waiting}<span class="count">{waiting}</span>{/if}
   </a>
-  <a class="button quiet" href="#/nodes" aria-current={inNodes ? "page" : undefined} title={down ? `${down} disconnected` : undefined}>
+  <a
+    class="button quiet"
+    href="#/nodes"
+    aria-current={inNodes ? "page" : undefined}
+    title={down ? `${down} disconnected` : undefined}
+  >
     <Server />Nodes{#if down}<span class="count down">{down}<span class="unseen">&nbsp;disconnected</span></span>{/if}
   </a>
   <a

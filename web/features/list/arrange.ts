@@ -36,7 +36,9 @@ export function matching(sessions: [key: string, Session][], filter: string): [k
 export function arrange(sessions: ReadonlyMap<string, Session>, filter: string, kept?: string): Item[] {
   const shown = matching([...sessions], filter);
   return HEADINGS.flatMap(([status, heading]): Item[] => {
-    const members = shown.filter(([key, session]) => (key === kept && !session.stale ? "review" : groupOf(session)) === status);
+    const members = shown.filter(
+      ([key, session]) => (key === kept && !session.stale ? "review" : groupOf(session)) === status,
+    );
     if (members.length === 0) return [];
     const count = members.filter(([, session]) => groupOf(session) === status).length;
     return [{ key: status, heading, status, count }, ...members.map(([key]) => ({ key }))];

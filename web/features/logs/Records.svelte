@@ -28,7 +28,11 @@
     scroller?.scrollBy(0, topOf() - before);
   }
 
-  function onscroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: HTMLElement }): void {
+  function onscroll({
+    currentTarget: { scrollTop, scrollHeight, clientHeight },
+  }: {
+    currentTarget: HTMLElement;
+  }): void {
     if (scrollTop <= 0) return tail.adrift ? undefined : tail.release();
     tail.hold();
     if (scrollHeight - scrollTop - clientHeight < AHEAD_PX && !problem) void tail.loadOlder(inPlace);

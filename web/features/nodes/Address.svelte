@@ -16,6 +16,12 @@
 </script>
 
 <Ask title="Address of {node.name}" verb="Check and save" act={save} {onclose}>
-  <Field label="Address" bind:value={url} required data-first hint="It is saved only if the same machine answers there." />
+  <Field
+    label="Address"
+    bind:value={url}
+    required
+    data-first
+    hint="It is saved only if the same machine answers there."
+  />
   <Field label="Proxy" bind:value={proxy} placeholder="None" hint="socks5://HOST:PORT or http://HOST:PORT" />
 </Ask>

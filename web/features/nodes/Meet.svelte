@@ -24,12 +24,14 @@
   const form = $state({ code: "", name: "", url: "", token: "", proxy: "", ...untrack(() => given) });
   const linked = untrack(() => Boolean(given?.code));
   let byToken = $state(false);
-  let detailed = $state(untrack(() => Boolean(given?.url)));
+  let detailed = $state(false);
+  /** Only what the form shows is sent. A peer's address lacks the port, which a code has. */
+  const routed = $derived(detailed || byToken);
   const inCode = $derived(addressIn(form.code));
 
   async function meet(): Promise<void> {
     const [name, url, proxy] = [form.name, form.url, form.proxy].map((text) => text.trim() || undefined);
-    const meeting = { url, proxy, ...(byToken ? { token: form.token } : { code: form.code }) };
+    const meeting = { ...(routed && { url, proxy }), ...(byToken ? { token: form.token } : { code: form.code }) };
     await (node ? hub.editNode({ ...meeting, name: node.name }) : hub.addNode({ ...meeting, name }));
     onclose();
   }
@@ -62,17 +64,23 @@
       data-first={linked ? undefined : ""}
       hint={inCode ? undefined : "Paste what it prints. A code works once, for 10 minutes."}
     />
-    {#if inCode}<p class="reach" role="status">The hub will connect to <b>{form.url.trim() || inCode}</b></p>{/if}
+    {#if inCode}<p class="reach" role="status">
+        The hub will connect to <b>{(routed && form.url.trim()) || inCode}</b>
+      </p>{/if}
   {/if}
   {#if !node}<Field label="Name" bind:value={form.name} placeholder="Optional: its host name" />{/if}
   {#if detailed && !byToken}
     <Field label="Address" bind:value={form.url} placeholder="Optional: in place of the one in the code" />
   {/if}
-  {#if detailed || byToken}
-    <Field label="Proxy" bind:value={form.proxy} placeholder={node?.proxy ?? "Optional: socks5://HOST:PORT or http://HOST:PORT"} />
+  {#if routed}
+    <Field
+      label="Proxy"
+      bind:value={form.proxy}
+      placeholder={node?.proxy ?? "Optional: socks5://HOST:PORT or http://HOST:PORT"}
+    />
   {/if}
   <div class="ways">
-    {#if !detailed && !byToken}
+    {#if !routed}
       <button type="button" class="button quiet" onclick={() => (detailed = true)}>Set an address or proxy</button>
     {/if}
     <button type="button" class="button quiet" onclick={otherWay}>

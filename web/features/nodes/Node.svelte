@@ -73,7 +73,9 @@
   {/if}
   {#if lacks.length}
     <p class="hint lacks">
-      Its version lacks: {lacks.map(spelled).join(", ")}. Update tmuster on {name} to get {lacks.length > 1 ? "them" : "it"}.
+      Its version lacks: {lacks.map(spelled).join(", ")}. Update tmuster on {name} to get {lacks.length > 1
+        ? "them"
+        : "it"}.
     </p>
   {/if}
 </article>

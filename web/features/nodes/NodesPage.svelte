@@ -15,6 +15,7 @@
   import PageHeader from "../../ui/PageHeader.svelte";
   import Meet from "./Meet.svelte";
   import Node from "./Node.svelte";
+  import Peers from "./Peers.svelte";
   import Tabs from "./Tabs.svelte";
 
   let measured = $state.raw<NodeInfo[]>();
@@ -62,6 +63,10 @@
         {@render add(true)}
       </Blank>
     {/if}
+    <Peers
+      fleet={nodes.map(({ url }) => url).join()}
+      onadd={({ name, address }) => (adding = { name, url: address })}
+    />
   </div>
 {:else if offline}
   <Blank icon={WifiOff} title="No connection" text="Your machines will appear as soon as the hub is back." />

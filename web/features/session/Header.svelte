@@ -120,12 +120,12 @@
       {/if}
     {/if}
     {#if !session.stale}
-    {#if session.candidates?.length && session.conversation?.link !== "exact"}
-      <button role="menuitem" onclick={onpick}><ArrowLeftRight />Change conversation</button>
+      {#if session.candidates?.length && session.conversation?.link !== "exact"}
+        <button role="menuitem" onclick={onpick}><ArrowLeftRight />Change conversation</button>
+      {/if}
+      <button role="menuitem" onclick={() => (explaining = true)}><CircleQuestionMark />Why this status?</button>
+      <button role="menuitem" class="problem" onclick={onstop}><Power />Stop</button>
     {/if}
-    <button role="menuitem" onclick={() => (explaining = true)}><CircleQuestionMark />Why this status?</button>
-    <button role="menuitem" class="problem" onclick={onstop}><Power />Stop</button>
-{/if}
   </Menu>
 </header>
 

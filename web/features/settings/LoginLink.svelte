@@ -24,8 +24,8 @@
         <b>A phone cannot open this link.</b>
         <p>
           Its address, {new URL(link.url).hostname}, works only on the hub's own machine. For a QR code, start the hub
-          with <code>--host</code> and its LAN or tailnet address, or serve it over HTTPS and set
-          <code>TMUSTER_URL</code> to that address. Then make another link.
+          with <code>--host</code> and its LAN or tailnet address, or serve it over HTTPS and give that address as
+          <code>--public-url</code>. Then make another link.
         </p>
       </div>
     {:else}

@@ -1,11 +1,10 @@
 <!-- @component The settings page. -->
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import { onMount } from "svelte";
   import type { Device } from "../../../shared/api/hub.ts";
   import { hub } from "../../app/api.svelte.ts";
   import Loading from "../../ui/Loading.svelte";
-  import { phone } from "../../ui/screen.ts";
+  import PageHeader from "../../ui/PageHeader.svelte";
   import { Task } from "../../ui/task.svelte.ts";
   import Notifications from "../notify/Notifications.svelte";
   import Devices from "./Devices.svelte";
@@ -25,10 +24,7 @@
 <!-- Coming back to this window is when a device may just have been added. -->
 <svelte:window onfocus={() => reload().catch(() => {})} />
 
-<header>
-  {#if phone.current}<a class="button icon" href="#/" aria-label="All sessions"><ChevronLeft /></a>{/if}
-  <h1>Settings</h1>
-</header>
+<PageHeader title="Settings" />
 <div class="page">
   {#if device}
     <section>
@@ -59,20 +55,6 @@
 </div>
 
 <style>
-  header {
-    display: flex;
-    flex: none;
-    align-items: center;
-    height: var(--bar);
-    padding: 0 24px;
-    border-bottom: 1px solid var(--line);
-  }
-  header a {
-    font-size: 19px;
-  }
-  h1 {
-    font-size: calc(var(--prose) + 1px);
-  }
   .page {
     padding: 0 24px 32px;
     overflow-y: auto;
@@ -89,9 +71,6 @@
     color: var(--dim);
   }
   @media (max-width: 719px) {
-    header {
-      padding: 0;
-    }
     .page {
       padding-inline: 16px;
     }
