@@ -16,9 +16,11 @@ export const soon = <T>(probe: () => T) => expect.poll(probe, PATIENCE);
 export const shows = (where: Locator, text: string) => soon(() => where.innerText()).toContain(text);
 
 /** Fails the test for what axe finds serious. */
-export async function audit(page: Page, what: string) {
+export async function audit(page: Page, what: string, exclude: string[] = []) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    `axe.run(${JSON.stringify({ exclude })}, { resultTypes: ['violations'] })`,
+  );
   const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const findings = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   expect.soft(findings, what).toEqual([]);

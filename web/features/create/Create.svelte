@@ -1,6 +1,7 @@
 <!-- @component The form that starts a session. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import { SvelteMap } from "svelte/reactivity";
   import { messageOf } from "../../../shared/api/error.ts";
   import type { Preset } from "../../../shared/model/launch.ts";
   import { OWN_NODE } from "../../../shared/model/limits.ts";
@@ -32,7 +33,7 @@
     options: blankOptions(),
   });
   /** The folder that was last chosen on each other machine. */
-  const folders = new Map(recall<[string, string][]>("new-session-folders", []));
+  const folders = new SvelteMap(recall<[string, string][]>("new-session-folders", []));
   const api = $derived(nodeApi(form.node));
   const known = $derived(fleet.nodes.length > 0);
   const away = $derived(known && !isConnected(form.node));

@@ -19,7 +19,7 @@
     {#if level !== "info"}<b>{level === "warn" ? "Warning" : "Error"}</b>{/if}
     <span class="message">{message}</span>
     {#each Object.entries(fields) as [name, value] (name)}
-      {" "}<code><span>{name}=</span>{value}</code>
+      <code><span>{name}=</span>{`${value} `}</code>
     {/each}
   </p>
 </li>
@@ -37,9 +37,11 @@
   p {
     overflow-wrap: anywhere;
   }
+  .message {
+    margin-right: 6px;
+  }
   .message,
   code {
-    margin-right: 6px;
     unicode-bidi: isolate;
     white-space: pre-wrap;
   }
