@@ -6,7 +6,7 @@ export default {
     "web/{app/main.ts,features/notify/worker.ts,vite.config.ts,svelte.config.js}",
     "scripts/{demo,bench}/main.ts",
     "scripts/{build.ts,dev.ts,setup.js,start.js}",
-    "test/{record.ts,browser/screenshot.ts,matrix/lab.js}",
+    "test/{record.ts,browser/screenshot.ts,matrix/lab.js,harness/systemctl.js}",
     "**/*.test.ts",
   ],
   project: ["{shared,node,hub,web,scripts,test}/**/*.{ts,js,svelte}", "!test/clis"],

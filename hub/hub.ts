@@ -9,8 +9,15 @@ import { isLoopback } from "../shared/server/address.ts";
 import { type Contact, contactPath } from "../shared/server/contact.ts";
 import type { Log } from "../shared/server/log.ts";
 import type { Environment } from "../shared/server/programs.ts";
-import { hashOf, isStrong, newSecret, storedToken, writeSecretFile } from "../shared/server/secrets.ts";
-import { listen, makeStateFolder } from "../shared/server/serve.ts";
+import {
+  hashOf,
+  isStrong,
+  makeStateFolder,
+  newSecret,
+  storedToken,
+  writeSecretFile,
+} from "../shared/server/secrets.ts";
+import { listen } from "../shared/server/serve.ts";
 import { Devices } from "./auth/devices.ts";
 import { Guard } from "./auth/guard.ts";
 import { Logins } from "./auth/logins.ts";

@@ -14,8 +14,15 @@ import { type Contact, contactPath } from "../shared/server/contact.ts";
 import type { Log } from "../shared/server/log.ts";
 import { mount } from "../shared/server/mount.ts";
 import { prove, provenIdentity, writeCode } from "../shared/server/pairing.ts";
-import { hashOf, isStrong, newSecret, storedToken, writeSecretFile } from "../shared/server/secrets.ts";
-import { createApp, listen, makeStateFolder } from "../shared/server/serve.ts";
+import {
+  hashOf,
+  isStrong,
+  makeStateFolder,
+  newSecret,
+  storedToken,
+  writeSecretFile,
+} from "../shared/server/secrets.ts";
+import { createApp, listen } from "../shared/server/serve.ts";
 import { Sockets } from "../shared/server/sockets.ts";
 import { type NodeSettings, startNode } from "./node.ts";
 import { addressFor } from "./pairing/advertise.ts";

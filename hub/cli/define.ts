@@ -1,5 +1,5 @@
 /** How a command is declared. Its code is loaded only when it runs. */
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, type CommandOptions, InvalidArgumentError } from "commander";
 import type { Context } from "./print.ts";
 
 export type Define = <Name extends string>(
@@ -8,12 +8,13 @@ export type Define = <Name extends string>(
   load: () => Promise<Record<Name, (context: Context, ...args: never[]) => Promise<void>>>,
   name: Name,
   parent?: Command,
+  options?: CommandOptions,
 ) => Command;
 
 export function definer(program: Command, contextFor: (json: boolean) => Context): Define {
-  return (usage, summary, load, name, parent = program) =>
+  return (usage, summary, load, name, parent = program, options = {}) =>
     parent
-      .command(usage)
+      .command(usage, options)
       .description(summary)
       .action(async (...args: unknown[]) =>
         (await load())[name](contextFor(program.opts().json === true), ...(args as never[])),

@@ -1,5 +1,5 @@
 /** The commands that run and join machines. */
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { type Define, whole } from "./define.ts";
 
 /** V8 would double its young generation while a server loads, and each burst of output then touches megabytes more. */
@@ -22,16 +22,35 @@ const meeting = (command: Command): Command =>
     .option("--token-env <variable>", "the variable that holds the node's token")
     .option("--proxy <url>", "socks5://HOST:PORT or http://HOST:PORT; empty for none");
 
-export function defineServers(command: Define): void {
+export function defineServers(command: Define, program: Command): void {
   const hub = lean(() => import("./commands/hub.ts"));
   const node = lean(() => import("./commands/node.ts"));
-  listening(command("hub", "run the hub, with this machine as its node", hub, "hub"), 8080).option(
-    "--public-url <url...>",
-    "where a reverse proxy serves the hub",
-  );
-  listening(command("node", "run a node, for a hub on another machine", node, "node"), 8081)
-    .option("--pair", "print a pairing code, also for a node that is running already")
-    .option("--advertise <url>", "the address at which the hub reaches this node");
+  const supervision = lean(() => import("./commands/supervision.ts"));
+  const asHub = (parent: Command): Command =>
+    listening(parent, 8080).option("--public-url <url...>", "where a reverse proxy serves the hub");
+  const asNode = (parent: Command): Command =>
+    listening(parent, 8081)
+      .option("--pair", "print a pairing code, also for a node that is running already")
+      .option("--advertise <url>", "the address at which the hub reaches this node");
+  for (const server of [
+    asHub(command("hub", "run the hub, with this machine as its node", hub, "hub")),
+    asNode(command("node", "run a node, for a hub on another machine", node, "node")),
+  ]) {
+    server
+      .option("--detach", "run it in a tmux session, and restart it if it ends")
+      .addOption(new Option("--supervised").hideHelp());
+    command("status", "say whether it runs, where, and how it last ended", supervision, "status", server);
+    command("stop", "end it, however it was started; the agents run on", supervision, "stop", server);
+  }
+
+  const service = program.command("service").description("run the hub or node under systemd or launchd");
+  const install = service.command("install").description("install and start it; the hub by default");
+  asHub(command("hub", "the hub", hub, "hub", install, { isDefault: true })).setOptionValue("service", true);
+  asNode(command("node", "a node", node, "node", install)).setOptionValue("service", true);
+  command("uninstall [role]", "stop and remove it; the agents run on", supervision, "uninstall", service);
+  command("supervise <job> [args...]", "what --detach and a service run", supervision, "supervise", program, {
+    hidden: true,
+  });
 }
 
 export function defineFleet(command: Define): void {

@@ -24,7 +24,7 @@ export function createProgram(contextFor: (json: boolean) => Context): Command {
 
   const sessions = (): Promise<typeof import("./commands/sessions.ts")> => import("./commands/sessions.ts");
 
-  defineServers(command);
+  defineServers(command, program);
   command("ls", "list the sessions", sessions, "ls");
   command("new <name>", "start a session", sessions, "create")
     .option("--node <node>", "the machine", "local")

@@ -4,6 +4,7 @@ import { ApiError } from "../../shared/api/error.ts";
 import { press } from "../tmux/input.ts";
 import { closePane, renameSession, tmuxNameFor } from "../tmux/lifecycle.ts";
 import type { Tmux } from "../tmux/tmux.ts";
+import { isSystem } from "./describe.ts";
 import type { Registry } from "./registry.ts";
 import type { PaneWatch } from "./watch.ts";
 
@@ -31,6 +32,7 @@ export function refuseTakenName(registry: Registry, name: string, own?: string):
 
 /** The tmux session is renamed too if it holds nothing else, so that `tmux ls` agrees. */
 export async function rename(tmux: Tmux, registry: Registry, watch: PaneWatch, given: string): Promise<void> {
+  if (isSystem(watch)) throw new ApiError(409, "system_session", "A system session keeps its name.");
   refuseTakenName(registry, given, watch.id);
   let tmuxName = watch.pane.sessionName;
   if (registry.neighbours(watch).length === 1) {
@@ -43,8 +45,20 @@ export async function rename(tmux: Tmux, registry: Registry, watch: PaneWatch, g
   await registry.refresh();
 }
 
+/** Nothing could start it again from where the request came. */
+function refuseOwnSession(watch: PaneWatch): void {
+  if (!isSystem(watch) || watch.pane.pid !== process.ppid) return;
+  const role = watch.pane.sessionName.includes("node") ? "node" : "hub";
+  throw new ApiError(
+    409,
+    "own_session",
+    `This session runs the ${role} itself, which could not be started again from here. Run \`tmuster ${role} stop\` on its machine.`,
+  );
+}
+
 /** An idle agent gets no key: two Escs in a row would open its rewind picker. */
 export async function interrupt(tmux: Tmux, watch: PaneWatch): Promise<void> {
+  refuseOwnSession(watch);
   await watch.look();
   if (watch.record.exitedAt) throw new ApiError(409, "exited", "Nothing is running in this session.");
   if (watch.agent === "shell") return press(tmux, watch.pane.id, "ctrlC");
@@ -64,6 +78,7 @@ export async function interrupt(tmux: Tmux, watch: PaneWatch): Promise<void> {
 }
 
 export async function stop(tmux: Tmux, registry: Registry, watch: PaneWatch): Promise<void> {
+  refuseOwnSession(watch);
   await watch.look();
   // A turn that runs in a CLI's shared daemon would outlive the pane.
   if (watch.standing.status === "working" && watch.sight.binding.conversation?.link !== "exact")

@@ -27,3 +27,14 @@ export async function findTmux(env: Environment, socket = usersSocket(env)): Pro
   }
   return { path, version, socket };
 }
+
+/**
+ * A server that is born in a systemd unit's cgroup is killed with that unit, so there it gets a scope of its own.
+ * A system unit may have no user manager to ask.
+ */
+export async function runApart(path: string, args: string[], env: Environment): Promise<string> {
+  const scoper = env.INVOCATION_ID && findProgram("systemd-run", env.PATH);
+  if (!scoper) return run(path, args, env);
+  const scope = ["--user", "--scope", "--quiet", "--collect", "--description=tmux server", "--"];
+  return run(scoper, [...scope, path, ...args], env).catch(() => run(path, args, env));
+}

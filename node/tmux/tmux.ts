@@ -9,7 +9,7 @@ import { type Environment, run } from "../../shared/server/programs.ts";
 import { serial } from "../../shared/server/serial.ts";
 import { ControlClient, tmuxGone } from "./control.ts";
 import { asArguments, isPlumbing, openControlSession, plumbingName, randomTag, startReaper } from "./plumbing.ts";
-import type { TmuxProgram } from "./program.ts";
+import { runApart, type TmuxProgram } from "./program.ts";
 import type { Command } from "./protocol.ts";
 import { returnStrays } from "./strays.ts";
 
@@ -126,9 +126,12 @@ export class Tmux extends EventEmitter<{ change: [] }> {
     this.owner = randomTag();
     const session = plumbingName("control", this.owner);
     const opening = [...this.clientArguments, ...flags, ...asArguments(openControlSession(session))];
-    await run(this.program.path, opening, this.env).catch((error: { stderr?: string }) => {
-      throw tmuxGone(error.stderr?.trim());
-    });
+    // It may start the server.
+    await (flags.includes("-N") ? run : runApart)(this.program.path, opening, this.env).catch(
+      (error: { stderr?: string }) => {
+        throw tmuxGone(error.stderr?.trim());
+      },
+    );
     let attached = (): void => undefined;
     const attach = ["-N", "-C", "attach-session", "-E", "-f", "no-output,ignore-size", "-t", `=${session}`];
     const client = new ControlClient(this.program.path, [...this.clientArguments, ...attach], this.env, (name) => {

@@ -1,6 +1,6 @@
 /** Making, keeping and judging secrets. */
 import { createHash, randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type { IncomingHttpHeaders } from "node:http";
 import { join } from "node:path";
 
@@ -23,6 +23,11 @@ export function bearerOf({ authorization = "" }: IncomingHttpHeaders): string | 
 
 export function isStrong(token: string): boolean {
   return token.length >= STRONG_CHARS && new Set(token).size >= STRONG_DISTINCT_CHARS;
+}
+
+export function makeStateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  chmodSync(path, 0o700);
 }
 
 /** Whole or not at all, and readable by this user only. */

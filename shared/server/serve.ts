@@ -1,6 +1,5 @@
-/** What the hub's server and a node's have in common: the state folder, the headers, errors, and the port. */
+/** What the hub's server and a node's have in common: the headers, errors, and the port. */
 import { once } from "node:events";
-import { chmodSync, mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
@@ -31,11 +30,6 @@ export interface Listening {
   url: string;
   port: number;
   close(): void;
-}
-
-export function makeStateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-  chmodSync(path, 0o700);
 }
 
 function cacheControl(path: string): string {

@@ -7,13 +7,11 @@ import { isLoopback } from "../../../shared/server/address.ts";
 import { readContact } from "../../../shared/server/contact.ts";
 import { transportTo } from "../connection.ts";
 import { type Context, print, table } from "../print.ts";
-import { runUntilStopped } from "./run.ts";
+import { type Background, runInBackground, type RunOptions, runUntilStopped } from "./run.ts";
 
 type Door = Client<typeof doorOperations>;
 
-interface NodeOptions {
-  host: string;
-  port: number;
+interface NodeOptions extends RunOptions {
   pair?: boolean;
   advertise?: string;
 }
@@ -56,21 +54,31 @@ async function invite(
 export async function node(context: Context, { pair, ...options }: NodeOptions): Promise<void> {
   const { settings } = context;
   let started: { url: string; warning?: string } | undefined;
-  if (!pair || !(await runningNode(context))) {
-    const running = await (
-      await loadServer()
-    ).serveNode({ advertise: undefined, ...settings, ...options, token: settings.nodeToken });
-    runUntilStopped(running);
+  let background: Background | undefined;
+  if (!pair || options.service || !(await runningNode(context))) {
+    background = await runInBackground(
+      context,
+      "node",
+      options,
+      options.advertise ? [`--advertise=${options.advertise}`] : [],
+    );
+    const running =
+      background ??
+      (await runUntilStopped(context, "node", options, async () =>
+        (await loadServer()).serveNode({ advertise: undefined, ...settings, ...options, token: settings.nodeToken }),
+      ));
+    if (options.supervised) return;
     started = { url: running.url, warning: isLoopback(options.host) ? undefined : PRIVATE_ONLY };
   }
   const door = pair && (await runningNode(context));
   const invitation = door ? await invite(context, door, options.advertise) : undefined;
   const words = [
     started && `This node is running at ${started.url}`,
+    background?.words,
     started?.warning,
-    invitation?.words ?? "To add it to a hub, run `tmuster node --pair` in another terminal.",
+    invitation?.words ?? "To add it to a hub, run `tmuster node --pair` on this machine.",
   ];
-  print(context, { ...started, ...invitation?.facts }, words.filter(Boolean).join("\n\n"));
+  print(context, { ...started, ...background?.facts, ...invitation?.facts }, words.filter(Boolean).join("\n\n"));
 }
 
 export async function hubs(context: Context, { revoke }: { revoke?: string }): Promise<void> {
