@@ -50,11 +50,16 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
   makeStateFolder(stateFolder);
   const advertised = settings.advertise && nodeAddress(settings.advertise);
   const [token, runToken] = [settings.token ?? storedToken(stateFolder), newSecret()];
-  if ((!isLoopback(host) || (advertised && !isLoopback(new URL(advertised).hostname))) && !isStrong(token)) {
-    throw new Error(
+  const refuseWeakToken = (at: string): void => {
+    if (isLoopback(at) || isStrong(token)) return;
+    throw new ApiError(
+      409,
+      "weak_token",
       "Beyond loopback the node's token must be 24 or more random characters. Unset TMUSTER_NODE_TOKEN and TMUSTER_AUTH_TOKEN to have one made.",
     );
-  }
+  };
+  refuseWeakToken(host);
+  if (advertised) refuseWeakToken(new URL(advertised).hostname);
   const node = await startNode({ ...settings, secrets: [token, runToken] });
   const { db, log } = node;
   const [hubs, key] = [new Hubs(db, log), identityKey(db)];
@@ -72,6 +77,7 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
     async pairingCode({ advertise }, hub) {
       if (hub) throw new ApiError(403, "not_owner", "A paired hub cannot invite another. Use the node's own token.");
       const url = advertise ? nodeAddress(advertise) : advertised || (await addressFor(settings, host, listening.port));
+      refuseWeakToken(new URL(url).hostname);
       const { secret, expiresAt } = hubs.newCode(new URL(url).hostname);
       const identity = provenIdentity(prove(key, ""), "") ?? "";
       return { code: writeCode({ identity, secret, url }), url, expiresAt };
