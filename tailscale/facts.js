@@ -10,7 +10,13 @@ const TIME_LIMIT_MS = 10_000;
 const [question, word, ...rest] = process.argv.slice(2);
 
 function ask(...words) {
-  const options = { encoding: "utf8", stdio: "pipe", timeout: TIME_LIMIT_MS, killSignal: "SIGKILL", maxBuffer: 2 ** 24 };
+  const options = {
+    encoding: "utf8",
+    stdio: "pipe",
+    timeout: TIME_LIMIT_MS,
+    killSignal: "SIGKILL",
+    maxBuffer: 2 ** 24,
+  };
   const printed = execFileSync(rest[0], [...rest.slice(1), ...words, "--json"], options);
   try {
     return JSON.parse(printed) ?? {};
@@ -71,6 +77,8 @@ const oneLine = (fact) => `${fact ?? ""}`.replace(/\p{Cc}+/gu, " ").trim();
 try {
   console.log((await answers[question]()).map(oneLine).join("\n"));
 } catch (error) {
-  console.log(error.code === "ETIMEDOUT" ? "no answer in 10 s" : oneLine(error.stderr || error.stdout || error.message));
+  console.log(
+    error.code === "ETIMEDOUT" ? "no answer in 10 s" : oneLine(error.stderr || error.stdout || error.message),
+  );
   process.exitCode = 1;
 }

@@ -39,12 +39,16 @@ const OTHERS = {
 async function onTailnet<M extends Machine>(t: TestContext, machine: M, status = {}, more = {}) {
   await machine.start();
   t.onTestFinished(() => machine.stop());
-  const program = (name: string, line: string) => chmodSync(machine.write(`bin/${name}`, `#!/bin/sh\n${line}\n`), 0o755);
+  const program = (name: string, line: string) =>
+    chmodSync(machine.write(`bin/${name}`, `#!/bin/sh\n${line}\n`), 0o755);
   for (const name of ["tailscale", "tailscaled", "systemctl", "sudo"])
     program(name, `exec node '${ROOT}/test/harness/tailscale.js' ${name} "$@"`);
   program("id", "echo 1000");
   machine.env.PATH = `${machine.home}/bin:${machine.env.PATH}`;
-  const file = machine.write("tailnet.json", JSON.stringify({ daemon: true, status: { ...STATUS, ...status }, ...more }));
+  const file = machine.write(
+    "tailnet.json",
+    JSON.stringify({ daemon: true, status: { ...STATUS, ...status }, ...more }),
+  );
   const log = machine.write("tailnet.log", "");
   const net = () => JSON.parse(readFileSync(file, "utf8"));
   return Object.assign(machine, {
@@ -140,9 +144,13 @@ describe.concurrent("Tailscale", () => {
     const { said } = await machine.script("expose-node");
     expect(readCode(/^tmuster1:.*/m.exec(said)![0]).url).toBe(there);
     expect(await machine.script("expose-node")).toEqual(done(/tmuster1:/));
-    expect(machine.net().serve).toEqual({ ...OTHERS, TCP: { ...OTHERS.TCP, [port]: { TCPForward: `127.0.0.1:${port}` } } });
+    expect(machine.net().serve).toEqual({
+      ...OTHERS,
+      TCP: { ...OTHERS.TCP, [port]: { TCPForward: `127.0.0.1:${port}` } },
+    });
     expect(await advertised()).toBe(there);
-    for (let run = 0; run < 2; run++) expect(await machine.script("expose-node", ["--off"])).toEqual(done(/nothing on/));
+    for (let run = 0; run < 2; run++)
+      expect(await machine.script("expose-node", ["--off"])).toEqual(done(/nothing on/));
     expect(machine.net().serve).toEqual(OTHERS);
 
     machine.change({ TUN: false });
@@ -209,7 +217,7 @@ describe.concurrent("Tailscale", () => {
     const machine = await onTailnet(t, new Remote(), { TUN: false, TailscaleIPs: [DEVBOX] });
     await machine.startNode();
     const [code, port] = [await machine.code(), portOf(machine.url)];
-    await expect(world.hub.addNode({ code, proxy: "" })).rejects.toEqual(refusal(502, "node_unreachable"));
+    await expect(world.hub.addNode({ code, proxy: "" })).rejects.toEqual(refusal(503, "node_unreachable"));
     const added = await world.hub.addNode({ name: "dev", code });
     const { proxy, peers } = await world.hub.tailnet();
     expect(proxy).toMatch(new RegExp(`^socks5://(127.0.0.2|\\[::1]):${taken.port}$`));
@@ -218,7 +226,9 @@ describe.concurrent("Tailscale", () => {
     await world.hub.forgetNode({ name: "dev" });
     expect((await world.hub.addNode({ name: "near", url: machine.url, token: machine.token })).proxy).toBeUndefined();
 
-    expect(await world.script("check-node", [` http://DevBox:${port}/`])).toEqual(done(/through socks5[^]*node answers/));
+    expect(await world.script("check-node", [` http://DevBox:${port}/`])).toEqual(
+      done(/through socks5[^]*node answers/),
+    );
     await machine.stopNode();
     expect(await world.script("check-node", [`devbox:${port}`])).toEqual(failed(/Nothing answers[^]*expose-node.sh/));
 

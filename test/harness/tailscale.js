@@ -31,7 +31,9 @@ function flags(defined) {
 }
 
 const peerAt = (host) =>
-  Object.values(net.status.Peer ?? {}).find((peer) => peer?.TailscaleIPs?.includes(host) || peer?.DNSName === `${host}.`);
+  Object.values(net.status.Peer ?? {}).find(
+    (peer) => peer?.TailscaleIPs?.includes(host) || peer?.DNSName === `${host}.`,
+  );
 
 function needRoot() {
   if (net.rootOnly && !process.env.SUDO_USER) fail("Access denied\n\nUse 'sudo tailscale up'.");
