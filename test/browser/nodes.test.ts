@@ -80,6 +80,12 @@ test("a node is added by a pasted code, revoked, paired again, forgotten, and ad
   await button("Pair").click();
   await shows(item("devbox"), "Connected");
 
+  await world.hub.revokeNode({ name: "devbox" });
+  await page.goto(`${world.url}/#/pair/${await machine.code()}`);
+  await shows(dialog, "Pair devbox again");
+  await button("Pair").click();
+  await shows(item("devbox"), "Connected");
+
   await act(page, "devbox", "Forget");
   await shows(dialog, "credential stays valid");
   await button("Forget").click();
@@ -198,6 +204,29 @@ test("scrolling reaches every old record in order, while the page keeps only som
   await world.byHand("deadline");
   await button("1 new").click();
   await shows(log.getByRole("listitem").first(), "deadline");
+});
+
+test("an inbox of hundreds draws its first items, and scrolling reaches the last", async () => {
+  await world.byHand("model");
+  const model = await world.session("model");
+  const sessions = Array.from({ length: 200 }, (_, at) => ({
+    ...model,
+    id: `${at}`,
+    name: `s${at}`,
+    status: "review",
+    reason: "error",
+  }));
+  const { page, item } = await open();
+  await page.routeWebSocket(/events/, (socket) =>
+    socket.send(JSON.stringify({ type: "snapshot", sessions, nodes: [] })),
+  );
+  await page.reload();
+  await item("s0").waitFor();
+  expect(await page.getByRole("article").count()).toBeLessThan(50);
+  await soon(async () => {
+    await page.getByRole("article").last().scrollIntoViewIfNeeded();
+    return item("s199").count();
+  }).toBe(1);
 });
 
 test("a login link is a QR code unless a phone could not reach it", async () => {

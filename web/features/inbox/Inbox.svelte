@@ -5,15 +5,21 @@
   import { shortcuts } from "../../app/keys.ts";
   import { router } from "../../app/route.svelte.ts";
   import Blank from "../../ui/Blank.svelte";
+  import { counted } from "../../ui/figures.ts";
   import { touch } from "../../ui/screen.ts";
   import { outboxOf } from "../composer/outbox.svelte.ts";
   import Item from "./Item.svelte";
   import { order } from "./order.ts";
 
+  /** Hundreds of items would hold the page up, so they are drawn this many at a time, ahead of the reader. */
+  const BATCH_ITEMS = 30;
+  const AHEAD_PX = 1500;
+
   const { sessions }: { sessions: ReadonlyMap<string, Session> } = $props();
   const views = $state<Record<string, ReturnType<typeof Item> | null>>({});
   /** The item whose reply box is open. It stays for as long as there are words in that. */
   let replying = $state<string>();
+  const stale = $derived([...sessions.values()].filter((session) => session.stale).length);
   let listed: string[] = [];
   const kept = $derived(replying && outboxOf(replying).draft ? replying : undefined);
   const keys = $derived.by(() => (listed = order(sessions, listed, kept)));
@@ -26,6 +32,15 @@
       : undefined,
   );
   const view = $derived(chosen ? views[chosen] : undefined);
+
+  let scrolledTo = $state(0);
+  const drawn = $derived(
+    keys.slice(0, Math.max(scrolledTo, choice?.index ?? 0, keys.indexOf(chosen ?? replying ?? "")) + BATCH_ITEMS),
+  );
+
+  function onscroll({ currentTarget: items }: { currentTarget: HTMLElement }): void {
+    if (items.scrollHeight - items.scrollTop - items.clientHeight < AHEAD_PX) scrolledTo = drawn.length;
+  }
 
   function choose(key: string): void {
     choice = { key, index: keys.indexOf(key), prompt: sessions.get(key)?.prompt?.id };
@@ -54,8 +69,8 @@
 <svelte:window onkeydowncapture={(event) => keys.length && !event.altKey && act(event)} />
 
 {#if keys.length}
-  <div class="items">
-    {#each keys as key (key)}
+  <div class="items" {onscroll}>
+    {#each drawn as key (key)}
       {const session = $derived(sessions.get(key))}
       {#if session}
         <Item
@@ -74,7 +89,9 @@
   <Blank
     icon={Check}
     title="Nothing needs you"
-    text="Prompts, finished turns and errors from every session land here."
+    text={stale
+      ? `That leaves out ${counted(stale, "stale session")}, which the hub cannot reach.`
+      : "Prompts, finished turns and errors from every session land here."}
   />
 {/if}
 {#if !touch.current}

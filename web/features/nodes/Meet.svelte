@@ -3,12 +3,13 @@
   import { untrack } from "svelte";
   import type { NodeInfo } from "../../../shared/model/node.ts";
   import { hub } from "../../app/api.svelte.ts";
+  import { fleet } from "../../app/fleet.svelte.ts";
   import Copy from "../../ui/Copy.svelte";
   import Dialog from "../../ui/Dialog.svelte";
   import { Task } from "../../ui/task.svelte.ts";
   import Words from "../../ui/Words.svelte";
-  import { addressIn } from "./code.ts";
   import Field from "./Field.svelte";
+  import { addressIn, isUnpaired } from "./pairing.ts";
 
   const COMMAND = "tmuster node --pair";
 
@@ -19,7 +20,7 @@
     given?: { code?: string; name?: string; url?: string };
     onclose: () => void;
   }
-  const { node, given, onclose }: Props = $props();
+  const { node: named, given, onclose }: Props = $props();
   const task = new Task();
   const form = $state({ code: "", name: "", url: "", token: "", proxy: "", ...untrack(() => given) });
   const linked = untrack(() => Boolean(given?.code));
@@ -28,6 +29,8 @@
   /** Only what the form shows is sent. A peer's address lacks the port, which a code has. */
   const routed = $derived(detailed || byToken);
   const inCode = $derived(addressIn(form.code));
+  // The remedy for a lost pairing prints a link, which cannot name the node that it is for.
+  const node = $derived(named ?? fleet.nodes.find((each) => !byToken && each.url === inCode && isUnpaired(each)));
 
   async function meet(): Promise<void> {
     const [name, url, proxy] = [form.name, form.url, form.proxy].map((text) => text.trim() || undefined);

@@ -16,6 +16,7 @@
   import Ask from "./Ask.svelte";
   import Diagnostics from "./Diagnostics.svelte";
   import Meet from "./Meet.svelte";
+  import { isUnpaired } from "./pairing.ts";
   import Trouble from "./Trouble.svelte";
   import Vitals from "./Vitals.svelte";
 
@@ -28,7 +29,6 @@
   const { node, sessions }: { node: NodeInfo; sessions: number } = $props();
   const { name, state: standing, access, machine, problem, lacks } = $derived(node);
   const { label, tone } = $derived(STATES[standing]);
-  const unpaired = $derived(problem?.code === "wrong_node" || problem?.code === "node_refused");
   const facts = $derived([
     access === "own" ? "The hub's machine" : node.url?.replace("http://", ""),
     node.proxy && `through ${node.proxy}`,
@@ -63,7 +63,9 @@
   <p class="hint facts">{facts.filter(Boolean).join(" · ")}</p>
   {#if standing !== "connected"}
     <Trouble {node}>
-      {#if unpaired}<button class="button primary first" onclick={() => (dialog = "pair")}>Pair again</button>{/if}
+      {#if isUnpaired(node)}<button class="button primary first" onclick={() => (dialog = "pair")}>
+          Pair again
+        </button>{/if}
       {#if access !== "own" && problem && problem.code !== "node_refused"}
         <button class="button quiet" onclick={() => (dialog = "address")}>Edit address</button>
       {/if}

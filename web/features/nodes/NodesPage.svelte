@@ -44,10 +44,11 @@
   <div class="page">
     {#if nodes.length > 1}
       <div class="summary">
-        <p>
-          {counted(nodes.length, "machine")}{#if offline}, as last heard{:else if down.length}.
-            <span class="problem">Disconnected: {down.join(", ")}</span>{/if}
-        </p>
+        {#if down.length && !offline}
+          <p class="problem">Disconnected: {down.join(", ")}</p>
+        {:else}
+          <p>{counted(nodes.length, "machine")}{offline ? ", as last heard" : ""}</p>
+        {/if}
         {@render add(false)}
       </div>
     {/if}

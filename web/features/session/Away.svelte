@@ -9,7 +9,7 @@
 
 {#if node && node.state !== "connected"}
   <div role="status">
-    <h2>{name} is {node.state}, so this may be out of date</h2>
+    <h2>Stale: {name} is {node.state}</h2>
     <Trouble {node}><a class="button quiet" href="#/nodes">Show the nodes</a></Trouble>
   </div>
 {/if}

@@ -176,7 +176,13 @@
         <button class="button quiet" onclick={() => stream?.take(false)}>Give size back</button>
       {/if}
     {/if}
-    <button class="button icon" aria-label="Search the terminal" title="Search" onclick={() => (history = "search")}>
+    <button
+      class="button icon"
+      disabled={link.state === "away"}
+      aria-label="Search the terminal"
+      title="Search"
+      onclick={() => (history = "search")}
+    >
       <Search />
     </button>
   </Bar>
