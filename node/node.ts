@@ -9,6 +9,7 @@ import type { Environment } from "../shared/server/programs.ts";
 import { launchEnvironment } from "./launch/environment.ts";
 import { FolderStore } from "./launch/folders.ts";
 import { Launcher } from "./launch/launcher.ts";
+import { Restorer } from "./launch/restorer.ts";
 import { describeMachine } from "./machine.ts";
 import { Outbox } from "./outbox/outbox.ts";
 import { storyteller } from "./outbox/story.ts";
@@ -51,11 +52,15 @@ export async function startNode(settings: NodeSettings): Promise<NodeApi & { db:
   const records = new Records(db);
   const sends = new SendStore(db);
   const folders = new FolderStore(db, env.HOME ?? "/");
-  const registry = new Registry(nodeId, { tmux, processes, records, env, log }, (id) => describeSends(sends, id));
+  const around = { tmux, processes, records, env, log };
+  const registry = new Registry(nodeId, around, (id) => describeSends(sends, id));
   const courier = new Courier(tmux, sends, registry, log);
   const history = new History(db);
   const answerer = new Answerer(tmux, registry, history);
   const launcher = new Launcher(tmux, registry, records, folders);
+  const restorer = new Restorer(around, registry, launcher);
+  records.on("lost", () => outbox.setLost(records.lost().length));
+  outbox.setLost(records.lost().length);
   const refresh = (): void =>
     void registry.refresh().catch((err: unknown) => {
       if (!(err instanceof ApiError)) log.error({ err }, "cannot list the panes");
@@ -99,6 +104,12 @@ export async function startNode(settings: NodeSettings): Promise<NodeApi & { db:
       resume: acting((watch) => launcher.resume(watch)),
       fork: acting((watch, { name }) => launcher.fork(watch, name)),
       toShell: acting((watch) => launcher.toShell(watch)),
+      listLost: async () => ({ sessions: await restorer.list() }),
+      restore: async ({ ids, confirmed = [] }) => ({ outcomes: await restorer.restore(ids, confirmed) }),
+      async dismissLost({ id }) {
+        await restorer.dismiss(id);
+        return {};
+      },
       seen: acting((watch, { mark }) => markSeen(watch, mark)),
       pick: acting((watch, { conversation }) => pick(watch, conversation)),
       answer: acting((watch, input, actor) => answerer.answer(watch, input, actor)),

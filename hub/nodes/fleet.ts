@@ -63,6 +63,7 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
       name,
       [...known].map((session) => ({ ...session, stale: true })),
     );
+    member.on("lost", () => this.#tellNodes());
     member.on("state", () => this.#changed(member)).on("beat", () => this.#tellVitals());
     this.#tellNodes();
     return member;
@@ -112,7 +113,7 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
     this.#tellNodes();
   }
 
-  #take(node: string, frame: OutboxFrame, live: boolean): void {
+  #take(node: string, frame: Exclude<OutboxFrame, { type: "lost" }>, live: boolean): void {
     if (frame.type === "logs") return this.archive.take(node, frame.records);
     const named = (session: Session): Session => ({ ...session, node, stale: undefined });
     if (frame.type === "snapshot") {

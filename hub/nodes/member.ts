@@ -22,7 +22,7 @@ export interface Reach extends Pick<NodeInfo, "access" | "url" | "proxy"> {
 export interface Intake {
   cursors(): { after?: string; logsAfter?: string };
   /** `live` is false for what the hub missed, which comes before the snapshot. */
-  take(frame: OutboxFrame, live: boolean): void;
+  take(frame: Exclude<OutboxFrame, { type: "lost" }>, live: boolean): void;
 }
 
 function readFrame(data: string | Uint8Array): OutboxFrame | undefined {
@@ -37,8 +37,8 @@ function readFrame(data: string | Uint8Array): OutboxFrame | undefined {
   return known || typeof frame?.type !== "string" ? checkReply(OutboxFrame, frame) : undefined;
 }
 
-/** Emits `state` when that or its problem changes, and `beat` with each new measure. */
-export class Member extends EventEmitter<{ state: []; beat: [] }> {
+/** Emits `state` when that or its problem changes, `beat` with each new measure, and `lost` with that count. */
+export class Member extends EventEmitter<{ state: []; beat: []; lost: [] }> {
   readonly api: NodeApi;
   info: NodeInfo;
   #capabilities: string[] = [];
@@ -106,6 +106,7 @@ export class Member extends EventEmitter<{ state: []; beat: [] }> {
       await this.#beat(signal, fail);
       const accept = await this.reach.api.sockets.outbox(this.intake.cursors());
       signal.throwIfAborted();
+      this.info = { ...this.info, lost: undefined };
       accept({
         send: (data) => {
           try {
@@ -124,7 +125,10 @@ export class Member extends EventEmitter<{ state: []; beat: [] }> {
   }
 
   #take(frame: OutboxFrame | undefined): void {
-    if (frame) this.intake.take(frame, this.info.state === "connected");
+    if (frame?.type === "lost") {
+      this.info = { ...this.info, lost: frame.count || undefined };
+      this.emit("lost");
+    } else if (frame) this.intake.take(frame, this.info.state === "connected");
     if (frame?.type === "snapshot") this.#become({ state: "connected" });
   }
 

@@ -1,4 +1,4 @@
-/** The one launch: new sessions, and exited ones started again. */
+/** The one launch: new sessions, and exited or lost ones started again. */
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../../shared/api/error.ts";
@@ -54,6 +54,8 @@ export class Launcher {
       let pid: number | undefined;
       watch.on("looked", () => {
         const { adapter, record, sight, env } = watch;
+        // From here on the pane's own conversation is the one to resume, which may become another.
+        if (record.options?.resume && record.conversation) watch.remember({ options: { ...record.options, resume: undefined } });
         if (!adapter || !sight.process || sight.process.pid === pid || record.preset === adapter.id) return;
         pid = sight.process.pid;
         watch.remember({ options: { carried: carriedFrom(adapter, sight.process.argv, env) } });
@@ -85,8 +87,9 @@ export class Launcher {
     ];
   }
 
-  launch(request: Request): Promise<PaneWatch> {
-    return this.#inTurn(() => this.#launch(request));
+  /** `lost` is the session that this one stands in for. If its name has been taken meanwhile, it gets the next. */
+  launch(request: Request, lost?: string): Promise<PaneWatch> {
+    return this.#inTurn(() => this.#launch(request, lost));
   }
 
   /** A live pane has the user's shell in it, which is neither killed nor typed into. */
@@ -151,7 +154,7 @@ export class Launcher {
     return watch;
   }
 
-  async #launch({ name: typedName, cwd: typedCwd, preset, command, ...options }: Request): Promise<PaneWatch> {
+  async #launch({ name: typedName, cwd: typedCwd, preset, command, ...options }: Request, lost: string | undefined): Promise<PaneWatch> {
     const { tmux, registry } = this;
     if (!preset === !command)
       throw invalid("Give either a preset (claude, codex, opencode, gemini or shell) or a command.");
@@ -159,7 +162,8 @@ export class Launcher {
     const cwd = await this.folders.resolve(typedCwd);
     const start = await this.#plan(cwd, preset ?? "shell", options, command);
     await registry.refresh();
-    const name = typedName ?? this.#freeName(basename(cwd));
+    const wish = typedName ?? this.#freeName(basename(cwd));
+    const name = lost && registry.list().some((one) => one.name === wish) ? this.#freeName(wish) : wish;
     refuseTakenName(registry, name);
 
     const tmuxName = tmuxNameFor(name, registry.tmuxNames());
@@ -167,7 +171,11 @@ export class Launcher {
     const id = registry.idOf(server, paneId);
     // A first prompt must wait for the agent that a command line starts, not go to the shell before it.
     const agent = preset ?? recognise(command?.replace(/^(\w+=\S*\s+|exec\s+|env\s+)*/, "").split(/\s+/) ?? [])?.id;
+    const { conversation } = this.records.get(lost ?? "");
     const record: SessionRecord = {
+      listedAs: name,
+      // Until its agent has shown which it holds.
+      conversation: options.resume ? conversation : undefined,
       origin: "created",
       name: { given: name, tmuxName },
       agent,
@@ -177,7 +185,7 @@ export class Launcher {
       options,
       launchedAt: Date.now(),
     };
-    this.records.update(id, record);
+    this.records.replace(lost, id, record);
     this.folders.noteUse(cwd);
     return registry.find(id);
   }

@@ -51,6 +51,7 @@ export class Outbox {
   readonly #readers = new Set<Channel>();
   readonly #changes: Numbered<Change>;
   readonly #logs: Numbered<LogRecord>;
+  #lost = 0;
 
   constructor(db: Database, nodeId: string) {
     this.#changes = new Numbered(db, "changes", nodeId);
@@ -63,6 +64,12 @@ export class Outbox {
 
   log(record: LogRecord): void {
     this.#tell(logsFrame(this.#logs.add([record])));
+  }
+
+  /** Only the latest count matters, so none is stored. */
+  setLost(count: number): void {
+    this.#lost = count;
+    this.#tell({ type: "lost", count });
   }
 
   records(after: string | undefined, limit: number): OutboxRecord[] {
@@ -79,6 +86,7 @@ export class Outbox {
       for (const page of this.#changes.pagesAfter(cursors.after)) send(changesFrame(page));
       this.#readers.add(channel);
       channel.onClose(() => this.#readers.delete(channel));
+      if (this.#lost) send({ type: "lost", count: this.#lost });
       send({ type: "snapshot", sessions: snapshot });
     };
   }

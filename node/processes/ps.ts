@@ -44,3 +44,9 @@ export function psProcesses(environment: Environment): Processes {
       ),
   };
 }
+
+/** Of every process of the machine, split at spaces. */
+export async function allArguments(env: Environment): Promise<{ pid: number; argv: string[] }[]> {
+  const lines = (await run("ps", ["-A", "-ww", "-o", "pid=,args="], env).catch(() => "")).split("\n");
+  return lines.map((line) => line.trim().split(/\s+/)).map(([pid, ...argv]) => ({ pid: Number(pid), argv }));
+}

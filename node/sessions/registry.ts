@@ -5,13 +5,24 @@ import { ApiError } from "../../shared/api/error.ts";
 import type { Change } from "../../shared/model/frames.ts";
 import type { Session } from "../../shared/model/session.ts";
 import { coalesce } from "../../shared/server/coalesce.ts";
-import { listPanes, type Pane } from "../tmux/panes.ts";
+import { listPanes, livingServer, type Pane } from "../tmux/panes.ts";
 import { describe, nameSessions } from "./describe.ts";
+import type { SessionRecord } from "./records.ts";
 import { PaneWatch, type Surroundings } from "./watch.ts";
 
 /** Whether the pane may show or run something else now, as opposed to having only moved. */
 function stirred(before: Pane, after: Pane): boolean {
   return (["activity", "pid", "dead", "title", "cwd"] as const).some((field) => before[field] !== after[field]);
+}
+
+/** A command is run again where it was started, and a shell where it last stood. */
+function toRestore({ record, cwd, pane, sight }: PaneWatch, listedAs: string): SessionRecord {
+  const { process } = sight;
+  return {
+    listedAs,
+    ...(!record.command && { cwd }),
+    ...(process && process.pid !== record.process?.pid && { process: { panePid: pane.pid, pid: process.pid, startedAt: process.startedAt } }),
+  };
 }
 
 /** Emits `changes` for the outbox, `opened` for each pane that it starts to watch, and `listed` with all that exist. */
@@ -120,10 +131,11 @@ export class Registry extends EventEmitter<{
 
   async #refresh(): Promise<void> {
     const { tmux, records } = this.around;
-    const { connected } = tmux;
+    const { connected, absent } = tmux;
     // Taken before the list, which cannot hold a pane that is launched meanwhile.
     const recorded = records.ids();
     const panes = connected ? await listPanes(tmux) : [];
+    const server = panes[0]?.server ?? (connected ? await livingServer(tmux) : undefined);
     const listed = new Map(panes.map((pane) => [this.idOf(pane.server, pane.id), pane]));
     const touched = new Set<string>();
     for (const [id, watch] of this.#watches) {
@@ -133,11 +145,16 @@ export class Registry extends EventEmitter<{
       watch.close();
     }
     // Without a list, the panes may be alive behind a client that someone detached.
-    if (connected) {
-      for (const id of recorded) if (!listed.has(id)) records.delete(id);
-      if (panes.length === 0) tmux.leaveIfUnused();
+    if (connected && panes.length === 0) tmux.leaveIfUnused();
+    if (connected || absent) {
+      const gone = recorded.filter((id) => !listed.has(id) && !records.get(id).lostAt);
+      for (const id of listed.keys()) if (records.get(id).lostAt) records.update(id, { lostAt: undefined });
+      // A pane that ends while its server lives on was closed on purpose.
+      const closed = (id: string): boolean => !!server && id.startsWith(this.idOf(server, "%"));
+      for (const id of gone.filter(closed)) records.delete(id);
+      records.lose(gone.filter((id) => !closed(id)));
+      this.emit("listed", listed);
     }
-    if (connected || tmux.absent) this.emit("listed", listed);
 
     const opened: PaneWatch[] = [];
     for (const [id, pane] of listed) {
@@ -183,6 +200,7 @@ export class Registry extends EventEmitter<{
       for (const [watch, name] of nameSessions(this.#groups.get(group) ?? [])) {
         if (watch.closed) continue;
         const session = describe(watch, name, this.sendsOf(watch.id), this.around.env.HOME ?? "/");
+        if (session.managed && session.kind === "agent") watch.remember(toRestore(watch, name));
         const json = JSON.stringify(session);
         if (json !== this.#published.get(watch.id)?.json) changes.push({ type: "session", session });
         this.#published.set(watch.id, { session, json, group });

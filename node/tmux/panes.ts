@@ -157,3 +157,9 @@ export async function readPane(tmux: Tmux, paneId: string, count: number, colour
     .map((line) => line.trimEnd())
     .join("\n");
 }
+
+/** A server that is being killed ends all its sessions in one step, and then has none to say this with. */
+export async function livingServer(tmux: Tmux): Promise<string | undefined> {
+  const [server] = await tmux.run(["list-sessions", "-F", "#{pid}-#{start_time}"]).catch(() => []);
+  return server;
+}

@@ -7,6 +7,7 @@ import { MAX_OUTPUT_LINES, MAX_PAGE_ENTRIES, PAGE_ENTRIES } from "../model/limit
 import { OutboxRecord } from "../model/log.ts";
 import { Machine } from "../model/node.ts";
 import { type Actor, Answer, Explanation, Key } from "../model/prompt.ts";
+import { Lost, Outcome } from "../model/restore.ts";
 import { Receipt, Session } from "../model/session.ts";
 import type { Handlers, Operations, SocketHandlers, SocketRoutes } from "./operation.ts";
 
@@ -106,6 +107,33 @@ export const nodeOperations = {
     scope: "owner",
     input: Target,
     output: Session,
+  },
+  listLost: {
+    method: "GET",
+    path: "/api/lost",
+    summary: "List the managed sessions that were lost with their tmux server",
+    scope: "owner",
+    input: Nothing,
+    output: z.object({ sessions: z.array(Lost) }),
+  },
+  restore: {
+    method: "POST",
+    path: "/api/restore",
+    summary: "Bring lost sessions back, each in its folder and on its conversation",
+    scope: "owner",
+    input: z.object({
+      ids: z.array(z.string()).optional().describe("Default: all."),
+      confirmed: z.array(z.string()).optional().describe("The ids of those whose custom command the user has agreed to."),
+    }),
+    output: z.object({ outcomes: z.array(Outcome) }),
+  },
+  dismissLost: {
+    method: "DELETE",
+    path: "/api/lost/{id}",
+    summary: "Forget a lost session; its transcript stays",
+    scope: "control",
+    input: Lost.pick({ id: true }),
+    output: Nothing,
   },
   seen: {
     method: "POST",

@@ -25,6 +25,7 @@ export const OutboxFrame = z.discriminatedUnion("type", [
     type: z.literal("changes"),
     changes: z.array(z.object({ cursor: z.string(), change: Change.nullable().catch(null) })),
   }),
+  z.object({ type: z.literal("lost"), count: z.number() }),
   z.object({ type: z.literal("logs"), records: z.array(OutboxRecord) }),
   z.object({ type: z.literal("snapshot"), sessions: z.array(Session.nullable().catch(null)) }),
 ]);

@@ -39,6 +39,7 @@ export const NodeInfo = z.object({
     .describe("Why it is disconnected. With the codes `wrong_node` and `node_refused` it must be paired again."),
   latencyMs: z.number().optional(),
   machine: Machine.omit({ capabilities: true }).optional().describe("As last heard."),
+  lost: z.number().optional().describe("How many of its sessions can be restored, as last heard."),
   lacks: z.array(z.string()).describe("Operations of this hub that the node's version does not serve."),
 });
 export type NodeInfo = z.infer<typeof NodeInfo>;

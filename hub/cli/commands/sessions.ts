@@ -2,8 +2,9 @@
 import type { Launch } from "../../../shared/model/launch.ts";
 import { OWN_NODE } from "../../../shared/model/limits.ts";
 import type { Session } from "../../../shared/model/session.ts";
+import { ask } from "../ask.ts";
 import { Connection } from "../connection.ts";
-import { type Context, plain, print, statusWords, table } from "../print.ts";
+import { type Context, print, statusWords, table } from "../print.ts";
 import { localPath } from "../settings.ts";
 
 const ORDER = { review: 0, working: 1, idle: 2 };
@@ -109,10 +110,7 @@ export function pick(context: Context, target: string, conversation: string | un
 
 async function confirm(question: string): Promise<void> {
   if (!process.stdin.isTTY) throw new Error(`${question} Add --yes to do so.`);
-  const { createInterface } = await import("node:readline/promises");
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await lines.question(`${plain(question)} [y/N] `).finally(() => lines.close());
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Nothing was stopped.");
+  if (!(await ask(question))) throw new Error("Nothing was stopped.");
 }
 
 export async function stop(context: Context, target: string, { yes }: { yes?: boolean }): Promise<void> {

@@ -6,6 +6,7 @@
   import PageHeader from "../../ui/PageHeader.svelte";
   import { phone } from "../../ui/screen.ts";
   import NoSessions from "../list/NoSessions.svelte";
+  import Restore from "../restore/Restore.svelte";
   import Answers from "./Answers.svelte";
   import Inbox from "./Inbox.svelte";
 
@@ -18,6 +19,7 @@
     <a class="button quiet" href="#/answers" aria-current={past ? "page" : undefined}>Answered</a>
   </nav>
 </PageHeader>
+{#if !past}<Restore />{/if}
 {#if past}
   <Answers />
 {:else if fleet.sessions?.size}
