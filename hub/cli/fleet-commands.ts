@@ -48,7 +48,12 @@ export function defineServers(command: Define, program: Command): void {
   asHub(command("hub", "the hub", hub, "hub", install, { isDefault: true })).setOptionValue("service", true);
   asNode(command("node", "a node", node, "node", install)).setOptionValue("service", true);
   command("uninstall [role]", "stop and remove it; the agents run on", supervision, "uninstall", service);
-  command("restore [targets...]", "bring back the managed sessions that were lost with tmux", () => import("./commands/restore.ts"), "restore")
+  command(
+    "restore [targets...]",
+    "bring back the managed sessions that were lost with tmux",
+    () => import("./commands/restore.ts"),
+    "restore",
+  )
     .option("--node <name>", "only that machine's; default: every connected one")
     .option("-y, --yes", "run custom commands again without asking")
     .addOption(new Option("--list", "only list them").conflicts("dismiss"))

@@ -55,7 +55,8 @@ export class Launcher {
       watch.on("looked", () => {
         const { adapter, record, sight, env } = watch;
         // From here on the pane's own conversation is the one to resume, which may become another.
-        if (record.options?.resume && record.conversation) watch.remember({ options: { ...record.options, resume: undefined } });
+        if (record.options?.resume && record.conversation)
+          watch.remember({ options: { ...record.options, resume: undefined } });
         if (!adapter || !sight.process || sight.process.pid === pid || record.preset === adapter.id) return;
         pid = sight.process.pid;
         watch.remember({ options: { carried: carriedFrom(adapter, sight.process.argv, env) } });
@@ -154,7 +155,10 @@ export class Launcher {
     return watch;
   }
 
-  async #launch({ name: typedName, cwd: typedCwd, preset, command, ...options }: Request, lost: string | undefined): Promise<PaneWatch> {
+  async #launch(
+    { name: typedName, cwd: typedCwd, preset, command, ...options }: Request,
+    lost: string | undefined,
+  ): Promise<PaneWatch> {
     const { tmux, registry } = this;
     if (!preset === !command)
       throw invalid("Give either a preset (claude, codex, opencode, gemini or shell) or a command.");

@@ -35,16 +35,14 @@ export class Restorer {
   async list(): Promise<Lost[]> {
     await this.around.tmux.join();
     await this.registry.refresh();
-    const lost = this.around.records.lost().map(
-      ([id, record]): Lost => ({
-        id,
-        name: record.listedAs ?? "",
-        agent: record.agent ?? "shell",
-        folder: withTilde(record.cwd ?? "", this.around.env.HOME ?? "/"),
-        conversation: conversationOf(record),
-        command: record.command,
-      }),
-    );
+    const lost = this.around.records.lost().map(([id, record]): Lost => ({
+      id,
+      name: record.listedAs ?? "",
+      agent: record.agent ?? "shell",
+      folder: withTilde(record.cwd ?? "", this.around.env.HOME ?? "/"),
+      conversation: conversationOf(record),
+      command: record.command,
+    }));
     return lost.sort((a, b) => Number(!a.conversation) - Number(!b.conversation) || a.name.localeCompare(b.name));
   }
 
@@ -122,7 +120,11 @@ export class Restorer {
       const pid = await survivor();
       if (!pid) return;
       if (Date.now() > deadline)
-        throw new ApiError(409, "still_running", `It is running outside this tmux server, as process ${pid}. End that first.`);
+        throw new ApiError(
+          409,
+          "still_running",
+          `It is running outside this tmux server, as process ${pid}. End that first.`,
+        );
     }
   }
 }

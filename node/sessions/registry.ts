@@ -21,7 +21,10 @@ function toRestore({ record, cwd, pane, sight }: PaneWatch, listedAs: string): S
   return {
     listedAs,
     ...(!record.command && { cwd }),
-    ...(process && process.pid !== record.process?.pid && { process: { panePid: pane.pid, pid: process.pid, startedAt: process.startedAt } }),
+    ...(process &&
+      process.pid !== record.process?.pid && {
+        process: { panePid: pane.pid, pid: process.pid, startedAt: process.startedAt },
+      }),
   };
 }
 

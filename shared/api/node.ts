@@ -123,7 +123,10 @@ export const nodeOperations = {
     scope: "owner",
     input: z.object({
       ids: z.array(z.string()).optional().describe("Default: all."),
-      confirmed: z.array(z.string()).optional().describe("The ids of those whose custom command the user has agreed to."),
+      confirmed: z
+        .array(z.string())
+        .optional()
+        .describe("The ids of those whose custom command the user has agreed to."),
     }),
     output: z.object({ outcomes: z.array(Outcome) }),
   },

@@ -11,7 +11,9 @@ export const Lost = z.object({
   command: z
     .string()
     .optional()
-    .describe("The custom command that started it, so it must be confirmed. Of one that ran an agent, only the agent is started."),
+    .describe(
+      "The custom command that started it, so it must be confirmed. Of one that ran an agent, only the agent is started.",
+    ),
 });
 export type Lost = z.infer<typeof Lost>;
 

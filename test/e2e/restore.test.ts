@@ -33,7 +33,10 @@ test("agents come back on their conversations with their options, and no prompt 
   busy.open();
 
   const twice = await Promise.all([1, 2].map(() => world.cli(["restore", "--yes"])));
-  expect(twice.map(({ code, stderr }) => [code, stderr])).toEqual([[0, ""], [0, ""]]);
+  expect(twice.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [0, ""],
+    [0, ""],
+  ]);
   expect(await names()).toEqual(["claude", "codex", "line", "unused"]);
   for (const { name, cwd, conversation, id } of before) {
     const session = await world.talk(name, "After");
@@ -58,7 +61,8 @@ test("agents come back on their conversations with their options, and no prompt 
 
 test("after a reboot, only what was managed and open is restored, and what cannot be stays restorable", async () => {
   const folder = world.project("moved");
-  for (const name of ["stopped", "closed", "unwanted", "taken"]) await world.api.launch({ name, preset: "shell", cwd: "~" });
+  for (const name of ["stopped", "closed", "unwanted", "taken"])
+    await world.api.launch({ name, preset: "shell", cwd: "~" });
   await world.api.launch({ name: "moved", preset: "shell", cwd: folder });
   await world.api.launch({ name: "job", command: "echo ran >> runs; wc -l < runs; cat", cwd: "~" });
   await world.byHand("adopted", world.project("there"));
@@ -84,7 +88,10 @@ test("after a reboot, only what was managed and open is restored, and what canno
   expect((await world.session("v1.2 é")).cwd).toBe(join(world.home, "there"));
 
   renameSync(`${folder}.away`, folder);
-  expect(states((await world.cli(["restore", "--yes", "--json"])).stdout)).toEqual({ job: "restored", moved: "restored" });
+  expect(states((await world.cli(["restore", "--yes", "--json"])).stdout)).toEqual({
+    job: "restored",
+    moved: "restored",
+  });
   await until(async () => (await world.api.output({ s: "job" })).output.trim() === "2");
   expect((await world.cli(["restore"])).stdout).toBe("There is nothing to restore.\n");
 });
@@ -96,7 +103,9 @@ test("an agent whose server lives on out of reach is not started twice, and is f
   await until(async () => !(await world.tmux("list-sessions")).includes("tmuster-control"));
   rmSync(world.socket);
   await world.startHub();
-  expect((await world.api.restore({})).outcomes).toMatchObject([{ state: "failed", reason: expect.stringContaining("running outside") }]);
+  expect((await world.api.restore({})).outcomes).toMatchObject([
+    { state: "failed", reason: expect.stringContaining("running outside") },
+  ]);
   // tmux makes its socket again.
   process.kill(server, "SIGUSR1");
   expect(await world.session("alive")).toMatchObject({ id, managed: true });

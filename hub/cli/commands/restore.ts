@@ -19,7 +19,9 @@ const titleOf = ({ node, name }: Placed): string => (node === OWN_NODE ? name : 
 
 function question(lost: Placed): string {
   const started = `${titleOf(lost)} was started in ${lost.folder} with:\n  ${lost.command}\n`;
-  return started + (lost.agent === "shell" ? "Run it again?" : `Start ${lost.agent} again, without the rest of that line?`);
+  return (
+    started + (lost.agent === "shell" ? "Run it again?" : `Start ${lost.agent} again, without the rest of that line?`)
+  );
 }
 
 function outcomeWords(outcome: Outcome & Placed): string {
@@ -51,11 +53,14 @@ export async function restore(context: Context, targets: string[], options: Rest
   const asked = options.node ? [options.node.trim()] : (await connection.hub.listNodes()).nodes.map(({ name }) => name);
   const skipped: { node: string; reason: string }[] = [];
   const lists = asked.map(async (node) => {
-    const { sessions } = await connection.node(node).listLost().catch((error: unknown) => {
-      if (options.node) throw error;
-      skipped.push({ node, reason: messageOf(error) });
-      return { sessions: [] };
-    });
+    const { sessions } = await connection
+      .node(node)
+      .listLost()
+      .catch((error: unknown) => {
+        if (options.node) throw error;
+        skipped.push({ node, reason: messageOf(error) });
+        return { sessions: [] };
+      });
     return sessions.map((lost) => ({ ...lost, node }));
   });
   const sessions = pick(targets, (await Promise.all(lists)).flat());
@@ -64,13 +69,23 @@ export async function restore(context: Context, targets: string[], options: Rest
   for (const { reason } of skipped) say(reason);
   if (sessions.length === 0) say("There is nothing to restore.");
   if (options.list) {
-    const rows = sessions.map((lost) => [titleOf(lost), lost.agent, lost.folder, lost.id, lost.command?.replace(/\s+/g, " ") ?? ""]);
+    const rows = sessions.map((lost) => [
+      titleOf(lost),
+      lost.agent,
+      lost.folder,
+      lost.id,
+      lost.command?.replace(/\s+/g, " ") ?? "",
+    ]);
     const words = rows.length ? table([["NAME", "AGENT", "FOLDER", "ID", "COMMAND"], ...rows]) : "";
     return print(context, { sessions, skipped }, words);
   }
   if (options.dismiss) {
     for (const { node, id } of sessions) await connection.node(node).dismissLost({ id });
-    return print(context, { dismissed: sessions.map(({ id }) => id) }, `Dismissed ${sessions.map(titleOf).join(", ")}.`);
+    return print(
+      context,
+      { dismissed: sessions.map(({ id }) => id) },
+      `Dismissed ${sessions.map(titleOf).join(", ")}.`,
+    );
   }
 
   const outcomes: (Outcome & Placed)[] = [];

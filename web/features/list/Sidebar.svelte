@@ -17,6 +17,7 @@
   import Loading from "../../ui/Loading.svelte";
   import Logo from "../../ui/Logo.svelte";
   import { phone, touch } from "../../ui/screen.ts";
+  import Restore from "../restore/Restore.svelte";
   import List from "./List.svelte";
   import NoSessions from "./NoSessions.svelte";
 
@@ -67,6 +68,8 @@
   {#if !touch.current && !filter}<kbd aria-hidden="true">/</kbd>{/if}
 </label>
 
+<!-- A phone opens on the list, which has no way to the inbox while nothing waits. -->
+{#if phone.current && router.page.view === "home"}<Restore />{/if}
 {#if fleet.sessions?.size}
   <List bind:this={list} sessions={fleet.sessions} {filter} {selected} />
 {:else if fleet.sessions}

@@ -12,16 +12,20 @@
   const reasons = $state<Record<string, string | undefined>>({});
   let sessions = $state.raw<Lost[]>([]);
   const plain = $derived(sessions.filter(({ command }) => !command));
-  const title = $derived(`${count} ${count === 1 ? "session was" : "sessions were"} lost${node === OWN_NODE ? "" : ` on ${node}`}`);
+  const title = $derived(
+    `${count} ${count === 1 ? "session was" : "sessions were"} lost${node === OWN_NODE ? "" : ` on ${node}`}`,
+  );
 
   // The hub pushes the count, and each new one fetches the list.
   const version = $derived(`${node} ${count}`);
   $effect(() => {
     const asked = version;
-    nodeApi(node).listLost().then(
-      (reply) => asked === version && (sessions = reply.sessions),
-      (error: unknown) => (task.problem = messageOf(error)),
-    );
+    nodeApi(node)
+      .listLost()
+      .then(
+        (reply) => asked === version && (sessions = reply.sessions),
+        (error: unknown) => (task.problem = messageOf(error)),
+      );
   });
 
   /** A command's own button, which stands beside it, is the confirmation. */
@@ -39,7 +43,9 @@
   <header>
     <div>
       <h2>{title}</h2>
-      <p class="hint">tmux ended, or the machine restarted. Agents come back on their conversations; no prompt is sent again.</p>
+      <p class="hint">
+        tmux ended, or the machine restarted. Agents come back on their conversations; no prompt is sent again.
+      </p>
     </div>
     {#if plain.length}
       <button class="button primary" disabled={task.busy} onclick={() => restore(plain)}>
@@ -55,7 +61,9 @@
           <p class="line"><b>{lost.name}</b> <span class="hint">{lost.agent} · {lost.folder}</span></p>
           {#if lost.command}
             <code>{lost.command}</code>
-            {#if lost.agent !== "shell"}<p class="hint">Only the agent is started, without the rest of this line.</p>{/if}
+            {#if lost.agent !== "shell"}<p class="hint">
+                Only the agent is started, without the rest of this line.
+              </p>{/if}
           {/if}
           {#if reasons[lost.id]}<p class="problem" role="alert">{reasons[lost.id]}</p>{/if}
         </div>
@@ -67,8 +75,10 @@
           aria-label="Dismiss {lost.name}"
           title="Dismiss"
           disabled={task.busy}
-          onclick={() => task.run(() => nodeApi(node).dismissLost({ id: lost.id }))}><X /></button
+          onclick={() => task.run(() => nodeApi(node).dismissLost({ id: lost.id }))}
         >
+          <X />
+        </button>
       </li>
     {/each}
   </ul>
