@@ -3,12 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, messageOf } from "../../shared/api/error.ts";
 import type { Lost, Outcome } from "../../shared/model/restore.ts";
 import { serial } from "../../shared/server/serial.ts";
-import { recognise } from "../agents/index.ts";
+import { adapterOf, recognise } from "../agents/index.ts";
 import { allArguments } from "../processes/ps.ts";
 import { withTilde } from "../sessions/describe.ts";
 import type { SessionRecord } from "../sessions/records.ts";
 import type { Registry } from "../sessions/registry.ts";
 import type { Surroundings } from "../sessions/watch.ts";
+import { Tail } from "../transcripts/tail.ts";
+import { Transcript } from "../transcripts/transcript.ts";
 import type { Launcher } from "./launcher.ts";
 
 /** An agent takes a moment to end after its tmux server. */
@@ -19,6 +21,19 @@ const START_SLACK_MS = 2000;
 /** One with no transcript has had no message, and no CLI can resume it. */
 function conversationOf({ conversation, options }: SessionRecord): string | undefined {
   return conversation ? conversation.path && conversation.id : options?.resume;
+}
+
+/** A CLI that harms unused conversations has a file for one from the start, and cannot resume that either. */
+async function resumable(record: SessionRecord): Promise<string | undefined> {
+  const [adapter, path] = [adapterOf(record.agent ?? "shell"), record.conversation?.path];
+  if (!adapter?.harmsUnused || !path) return conversationOf(record);
+  try {
+    const tail = new Tail(await Transcript.open(adapter, path));
+    await tail.read();
+    return tail.changedAt ? conversationOf(record) : undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT" ? undefined : conversationOf(record);
+  }
 }
 
 export class Restorer {
@@ -32,26 +47,28 @@ export class Restorer {
   ) {}
 
   /** Those with a conversation come first: a CLI that harms an unused conversation at its start then finds none. */
-  async list(): Promise<Lost[]> {
+  async list(ids?: string[]): Promise<Lost[]> {
     await this.around.tmux.join();
     await this.registry.refresh();
-    const lost = this.around.records.lost().map(([id, record]): Lost => ({
+    const wanted = this.around.records.lost().filter(([id]) => ids?.includes(id) ?? true);
+    const reading = wanted.map(async ([id, record]): Promise<Lost> => ({
       id,
       name: record.listedAs ?? "",
       agent: record.agent ?? "shell",
       folder: withTilde(record.cwd ?? "", this.around.env.HOME ?? "/"),
-      conversation: conversationOf(record),
+      conversation: await resumable(record),
       command: record.command,
     }));
-    return lost.sort((a, b) => Number(!a.conversation) - Number(!b.conversation) || a.name.localeCompare(b.name));
+    return (await Promise.all(reading)).sort(
+      (a, b) => Number(!a.conversation) - Number(!b.conversation) || a.name.localeCompare(b.name),
+    );
   }
 
   /** An id that is not lost, or no longer, has no outcome. */
   restore(ids: string[] | undefined, confirmed: string[]): Promise<Outcome[]> {
     return this.#inTurn(async () => {
       const outcomes: Outcome[] = [];
-      for (const lost of await this.list()) {
-        if (ids && !ids.includes(lost.id)) continue;
+      for (const lost of await this.list(ids)) {
         const outcome = await this.#restore(lost, confirmed.includes(lost.id)).catch((err: unknown) => {
           if (!(err instanceof ApiError)) this.around.log.error({ err }, "cannot restore a session");
           return { state: "failed", reason: messageOf(err) } as const;

@@ -68,7 +68,7 @@
   {#if !touch.current && !filter}<kbd aria-hidden="true">/</kbd>{/if}
 </label>
 
-<!-- A phone opens on the list, which has no way to the inbox while nothing waits. -->
+<!-- A phone opens on the list, which would only say that there are no sessions. -->
 {#if phone.current && router.page.view === "home"}<Restore />{/if}
 {#if fleet.sessions?.size}
   <List bind:this={list} sessions={fleet.sessions} {filter} {selected} />
