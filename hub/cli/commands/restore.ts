@@ -67,7 +67,7 @@ export async function restore(context: Context, targets: string[], options: Rest
   // Each line is printed as it happens. The JSON comes whole, at the end.
   const say = (words: string): void => void (context.json || print(context, undefined, words));
   for (const { reason } of skipped) say(reason);
-  if (sessions.length === 0) say("There is nothing to restore.");
+  if (sessions.length === 0) say(`There is nothing ${skipped.length ? "else " : ""}to restore.`);
   if (options.list) {
     const rows = sessions.map((lost) => [
       titleOf(lost),
