@@ -34,7 +34,7 @@
 
   async function meet(): Promise<void> {
     const [name, url, proxy] = [form.name, form.url, form.proxy].map((text) => text.trim() || undefined);
-    const meeting = { ...(routed && { url, proxy }), ...(byToken ? { token: form.token } : { code: form.code }) };
+    const meeting = { ...(routed ? { url, proxy } : {}), ...(byToken ? { token: form.token } : { code: form.code }) };
     await (node ? hub.editNode({ ...meeting, name: node.name }) : hub.addNode({ ...meeting, name }));
     onclose();
   }
