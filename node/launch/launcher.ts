@@ -9,7 +9,7 @@ import type { Environment } from "../../shared/server/programs.ts";
 import { serial } from "../../shared/server/serial.ts";
 import type { Adapter, LaunchOptions } from "../agents/adapter.ts";
 import { adapterOf, adapters, recognise } from "../agents/index.ts";
-import { refuseTakenName } from "../sessions/actions.ts";
+import { lookUntil, refuseTakenName } from "../sessions/actions.ts";
 import { withTilde } from "../sessions/describe.ts";
 import type { Records, SessionRecord } from "../sessions/records.ts";
 import type { Registry } from "../sessions/registry.ts";
@@ -24,6 +24,8 @@ type Request = Omit<Launch, "prompt"> & LaunchOptions;
 
 /** A CLI's launcher or last thread, and so its pane, can outlast it by a moment. */
 const DYING_MS = 3000;
+
+const STARTING_MS = 20_000;
 
 const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
 
@@ -100,7 +102,7 @@ export class Launcher {
     if (agent === "shell")
       throw new ApiError(409, "no_agent", "This session ran a command, not an agent. Turn it into a shell.");
     const options = { ...record.options, resume: record.conversation?.path && record.conversation.id };
-    if (watch.pane.dead) return this.#restart(watch, agent, options);
+    if (watch.pane.dead) return this.#inTurn(() => this.#restart(watch, agent, options));
     const resumed = await this.launch({
       name: this.#freeName(this.registry.session(watch).name),
       cwd,
@@ -194,13 +196,22 @@ export class Launcher {
     return registry.find(id);
   }
 
-  #refuseHarm(adapter: Adapter, cwd: string): void {
+  /**
+   * Even one that resumes has an empty file under its conversation's id for a moment, and another that starts then
+   * deletes every file with that id. So those that are starting are waited for.
+   */
+  async #refuseHarm(adapter: Adapter, cwd: string): Promise<void> {
     const harm = adapter.harmsUnused?.(cwd, this.tmux.env);
-    const unused = this.registry
-      .list()
-      .find((one) => one.agent === adapter.id && one.cwd === cwd && !one.changedAt && one.reason !== "exited");
-    if (harm && unused)
-      throw new ApiError(409, "would_harm", `${unused.name} runs in that folder and has had no message yet. ${harm}`);
+    if (!harm) return;
+    const others = this.registry.list().filter((one) => one.agent === adapter.id && one.cwd === cwd);
+    for (const { id, name } of others) {
+      const watch = await this.registry.find(id);
+      const gone = (): boolean => watch.closed || !!watch.record.exitedAt;
+      const young = (): boolean => Date.now() - (watch.sight.process?.startedAt ?? Date.now()) < STARTING_MS;
+      await lookUntil(watch, STARTING_MS, () => gone() || !young() || watch.sight.screen.kind !== "unknown");
+      if (!gone() && !watch.sight.tail?.changedAt)
+        throw new ApiError(409, "would_harm", `${name} runs in that folder and has had no message yet. ${harm}`);
+    }
   }
 
   #freeName(wish: string, suffix = ""): string {
@@ -216,7 +227,7 @@ export class Launcher {
     let argv = command ? [shellOf(env), "-c", command] : [shellOf(env), "-l"];
     const adapter = adapterOf(agent);
     if (adapter) {
-      this.#refuseHarm(adapter, cwd);
+      await this.#refuseHarm(adapter, cwd);
       const found = await this.#programs.find(adapter.program);
       if (!found) {
         throw new ApiError(

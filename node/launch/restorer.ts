@@ -5,19 +5,16 @@ import type { Lost, Outcome } from "../../shared/model/restore.ts";
 import { serial } from "../../shared/server/serial.ts";
 import { adapterOf, recognise } from "../agents/index.ts";
 import { allArguments } from "../processes/ps.ts";
-import { lookUntil } from "../sessions/actions.ts";
 import { withTilde } from "../sessions/describe.ts";
 import type { SessionRecord } from "../sessions/records.ts";
 import type { Registry } from "../sessions/registry.ts";
-import type { PaneWatch, Surroundings } from "../sessions/watch.ts";
+import type { Surroundings } from "../sessions/watch.ts";
 import { Tail } from "../transcripts/tail.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import type { Launcher } from "./launcher.ts";
 
 /** An agent takes a moment to end after its tmux server. */
 const ENDING_MS = 5000;
-/** How long one restored agent may hold up the next in its folder. */
-const STARTING_MS = 20_000;
 /** `ps` gives start times in whole seconds. */
 const START_SLACK_MS = 2000;
 
@@ -42,8 +39,6 @@ async function resumable(record: SessionRecord): Promise<string | undefined> {
 export class Restorer {
   /** One at a time, so that two who restore at once double nothing. */
   readonly #inTurn = serial();
-  /** Restored agents that another, starting in the same folder, could harm. */
-  readonly #fragile = new Set<PaneWatch>();
 
   constructor(
     private readonly around: Surroundings,
@@ -113,26 +108,8 @@ export class Restorer {
         : command
           ? { command }
           : { preset: agent };
-    const cwd = record.cwd || "~";
-    const harms = adapterOf(agent)?.harmsUnused?.(cwd, this.around.env);
-    if (harms) await this.#awaitStarted(agent, cwd);
-    const watch = await this.launcher.launch({ ...what, name, cwd }, id);
-    if (harms) this.#fragile.add(watch.once("closed", () => this.#fragile.delete(watch)));
+    const watch = await this.launcher.launch({ ...what, name, cwd: record.cwd || "~" }, id);
     return { state: "restored", session: { id: watch.id, name: this.registry.session(watch).name } };
-  }
-
-  /**
-   * While it resumes, Gemini CLI has a second, empty file under the conversation's id for a moment. Another that starts
-   * then deletes every file with that id.
-   */
-  async #awaitStarted(agent: Lost["agent"], cwd: string): Promise<void> {
-    for (const watch of this.#fragile) {
-      if (watch.agent !== agent || watch.cwd !== cwd) continue;
-      const started = (): boolean => !!watch.record.exitedAt || watch.sight.screen.kind !== "unknown";
-      if (!(await lookUntil(watch, STARTING_MS, started)) && !watch.closed)
-        throw new ApiError(409, "would_harm", `${watch.record.listedAs} is still starting in that folder. Try again.`);
-      this.#fragile.delete(watch);
-    }
   }
 
   #holderOf(conversation: string): Outcome["session"] {
