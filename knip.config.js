@@ -4,7 +4,7 @@ export default {
   entry: [
     "hub/cli/{main.ts,commands/*.ts}",
     "web/{app/main.ts,features/notify/worker.ts,vite.config.ts,svelte.config.js}",
-    "scripts/{demo,bench}/main.ts",
+    "scripts/{demo,bench,soak}/main.ts",
     "scripts/{build.ts,dev.ts,setup.js,start.js}",
     "test/{record.ts,browser/screenshot.ts,matrix/lab.js,harness/systemctl.js}",
     "test/harness/tailscale.js",

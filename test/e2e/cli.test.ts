@@ -45,7 +45,7 @@ describe.each(AGENTS)("with %s", (agent) => {
       agent,
       folder: "~/api",
     });
-    expect(await world.cli(["send", "local/api", "- hello", "--wait"])).toEqual({
+    expect(await world.cli(["send", `${world.nodeName}/api`, "- hello", "--wait"])).toEqual({
       code: 0,
       stdout: "Reply to: - hello\n",
       stderr: "",
@@ -56,14 +56,14 @@ describe.each(AGENTS)("with %s", (agent) => {
     const reply = latch();
     world.model.on("from stdin", [{ wait: reply, text: "Got it." }]);
     expect((await world.cli(["send", "api", "-"], { input: "\ufefffrom stdin\r\n" })).stdout).toBe("delivered\n");
-    await watched("local/api  working");
+    await watched(`${world.nodeName}/api  working`);
     expect(await world.cli(["wait", "api", "--timeout", "1"])).toEqual(oneLine("not done after 1 s"));
     reply.open();
     const { conversation, reason } = await json("wait", "api");
     expect(reason).toBe("done");
     await followed("Got it.");
     expect((await world.cli(["ls"])).stdout).toMatch(
-      new RegExp(`api +local +${agent} +review \\(done\\) +~/api +Got it\\.`),
+      new RegExp(`api +${world.nodeName} +${agent} +review \\(done\\) +~/api +Got it\\.`),
     );
     expect((await world.cli(["chat", "api", "--last", "2"])).stdout).toBe("> from stdin\n\nGot it.\n");
     expect((await json("ls")).sessions).toMatchObject([{ status: "idle" }]);
@@ -78,7 +78,7 @@ describe.each(AGENTS)("with %s", (agent) => {
     });
     await world.cli(["rename", "api", "v1.2"]);
     expect((await world.cli(["stop", "v1.2"])).stdout).toBe("Stopped v1.2.\n");
-    await watched("local/v1.2  ended");
+    await watched(`${world.nodeName}/v1.2  ended`);
   });
 });
 

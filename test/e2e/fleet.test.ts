@@ -8,7 +8,7 @@ import { socketTo, view } from "../harness/sockets.ts";
 import { refusal, useWorld } from "../harness/suite.ts";
 import { until } from "../harness/world.ts";
 
-const world = useWorld();
+const world = useWorld({ remote: false });
 const devbox = world.node("devbox");
 
 afterEach(async () => {

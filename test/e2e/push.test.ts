@@ -49,7 +49,7 @@ async function device() {
 /** A push that is due, and slower than any other: once it is here, one that is not here was not sent. */
 async function laterPush(inbox: Awaited<ReturnType<typeof device>>, name: string) {
   const { id } = await world.api.launch({ name, cwd: world.home, command: "read line" });
-  const socket = await inbox.look({ node: "local", id });
+  const socket = await inbox.look({ node: world.nodeName, id });
   await world.tmux("send-keys", "-t", (await world.session(id)).tmux.pane, "Enter");
   await world.session(id, ({ reason }) => reason === "exited");
   socket.close();
@@ -65,7 +65,7 @@ test.each(AGENTS)("a prompt of %s is pushed once, through a resize and a killed 
   const push = await phone.gets("api needs an answer");
   expect(push).toMatchObject({
     body: expect.stringContaining("touch a-file-with-a-rather-long-name"),
-    link: `#/s/local/${id}`,
+    link: `#/s/${world.nodeName}/${id}`,
     claims: { aud: service.origin, sub: expect.stringMatching(/^mailto:/) },
     headers: { ttl: "21600", urgency: "high", topic: expect.stringMatching(/^[\w-]{32}$/) },
   });

@@ -6,11 +6,11 @@ import type { LayoutFrame } from "../../shared/model/frames.ts";
 import { until, type World } from "./world.ts";
 
 export function socketTo(
-  world: { url: string; token?: string },
+  world: { url: string; token?: string; route?(path: string): string },
   path: string,
   headers: object = { authorization: `Bearer ${world.token}` },
 ) {
-  const socket = new WebSocket(world.url.replace("http", "ws") + path, { headers: { ...headers } });
+  const socket = new WebSocket(world.url.replace("http", "ws") + (world.route?.(path) ?? path), { headers: { ...headers } });
   const closed = new Promise<number>((resolve) => socket.on("close", resolve));
   /** 101, or the status that refused it. */
   const status = new Promise<number>((resolve) => {
@@ -33,7 +33,7 @@ export async function listen<Frame>(world: World, path: string) {
 }
 
 /** A viewer as the dashboard is one: a real terminal emulator that answers queries and acknowledges output. */
-export async function view(world: World, s: string, cols: number, rows: number, follow = true, node = "local") {
+export async function view(world: World, s: string, cols: number, rows: number, follow = true, node = world.nodeName) {
   const { socket, closed } = socketTo(
     world,
     `/ws/nodes/${node}/sessions/${s}/terminal?cols=${cols}&rows=${rows}&follow=${follow}`,

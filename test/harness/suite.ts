@@ -1,7 +1,6 @@
 /** What the end-to-end suites have in common. */
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import type { MachineOptions } from "./machine.ts";
-import { World } from "./world.ts";
+import { passOf, World, type WorldOptions } from "./world.ts";
 
 export const AGENTS = ["claude", "codex"] as const;
 
@@ -18,8 +17,8 @@ export async function stopSessions(world: World, kept: string[] = []): Promise<v
 }
 
 /** One world for a suite. Each test starts with no sessions, and must leave no error in the hub's log. */
-export function useWorld(options: MachineOptions = {}): World {
-  const world = new World(options);
+export function useWorld(options?: WorldOptions): World {
+  const world = new World(passOf(options));
   beforeAll(async () => void (await (await world.start()).startHub()));
   afterEach(async () => {
     await stopSessions(world);
