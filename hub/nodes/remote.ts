@@ -1,5 +1,5 @@
 /** The node API over a line, derived from the tables. */
-import { once } from "node:events";
+import { on, once } from "node:events";
 import type { Socket } from "node:net";
 import { WebSocket } from "ws";
 import { requestOf, urlOf } from "../../shared/api/client.ts";
@@ -9,6 +9,7 @@ import { type NodeApi, nodeOperations, nodeSockets } from "../../shared/api/node
 import type { Accept, Operation } from "../../shared/api/operation.ts";
 import { IMAGE_TYPE } from "../../shared/model/limits.ts";
 import type { Actor } from "../../shared/model/prompt.ts";
+import { Receipt } from "../../shared/model/session.ts";
 import { DEFLATE_BYTES } from "../../shared/server/sockets.ts";
 import { type Line, REPLY_BYTES } from "./line.ts";
 import { badReply, lost } from "./problems.ts";
@@ -17,6 +18,7 @@ import { badReply, lost } from "./problems.ts";
 const ANSWER_MS = 45_000;
 const SMALL_REPLY_BYTES = 16 * 1024 * 1024;
 const PING_MS = 10_000;
+const CATCH_UP_MS = 1000;
 const CLOSE_LINK_LOST = 1012;
 /** These hold a transcript's records or a pane's history. */
 const LARGE: Operation[] = [nodeOperations.chat, nodeOperations.entry, nodeOperations.image, nodeOperations.output];
@@ -52,9 +54,19 @@ function watchOver(socket: WebSocket, wire: Socket): void {
   socket.on("close", () => clearInterval(pinging));
 }
 
-async function relay(line: Line, path: string): Promise<Accept> {
+/** A pong comes after all that the node has sent before it. */
+async function catchUp(socket: WebSocket | undefined): Promise<void> {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  const mark = crypto.randomUUID();
+  socket.ping(mark);
+  for await (const [echo] of on(socket, "pong", { signal: AbortSignal.timeout(CATCH_UP_MS) }))
+    if (String(echo) === mark) return;
+}
+
+async function relay(line: Line, path: string, opening?: (socket: WebSocket) => void): Promise<Accept> {
   const options = { agent: line, headers: line.headers, maxPayload: REPLY_BYTES, handshakeTimeout: ANSWER_MS };
   const socket = new WebSocket(line.urlFor(path), options);
+  opening?.(socket);
   let failure: unknown;
   socket.on("error", (error) => (failure ??= error));
   socket.on("upgrade", (reply) => watchOver(socket, reply.socket));
@@ -98,13 +110,19 @@ async function relay(line: Line, path: string): Promise<Accept> {
 }
 
 export function remoteNode(line: Line): NodeApi {
+  let outbox: WebSocket | undefined;
   const operations = Object.entries<Operation>(nodeOperations).map(([name, operation]) => [
     name,
-    (input: object, actor: Actor) => call(line, operation, input, actor),
+    async (input: object, actor: Actor) => {
+      const reply = await call(line, operation, input, actor);
+      // A script that starts, renames or stops a session finds it so in the hub's list. A receipt speaks for itself.
+      if (operation.method !== "GET" && operation.output !== Receipt) await catchUp(outbox).catch(() => undefined);
+      return reply;
+    },
   ]);
   const sockets = Object.entries(nodeSockets).map(([name, route]) => [
     name,
-    (input: Record<string, unknown>) => relay(line, urlOf(route, input)),
+    (input: Record<string, unknown>) => relay(line, urlOf(route, input), route === nodeSockets.outbox ? (socket) => (outbox = socket) : undefined),
   ]);
   return {
     operations: Object.fromEntries(operations) as NodeApi["operations"],

@@ -9,10 +9,10 @@ import type { Registry } from "../sessions/registry.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { digestOf } from "../transcripts/tail.ts";
-import { type Delivery, deliverToAgent, deliverToShell, type Outcome } from "./deliver.ts";
+import { type Delivery, deliverToAgent, deliverToShell, finishInAgent, finishInShell, type Outcome } from "./deliver.ts";
 import { type Addressee, AT_PROMPT, type Gate, gate } from "./gate.ts";
 import { refuseLongLine } from "./line-mode.ts";
-import { detailOf, type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
+import { CUT_SHORT, detailOf, type Pending, receiptOf, type Send, type SendStore } from "./store.ts";
 import { clean } from "./text.ts";
 
 /** A caller waits this long for a final receipt. After that it gets the one that stands. */
@@ -215,6 +215,9 @@ export class Courier {
     for (const send of pending) {
       if (send.state === "unconfirmed" && this.#heard(watch, send)) this.#set(send, { state: "delivered" });
     }
+    const cutShort = this.store.pending(watch.id).find(({ reason }) => reason === CUT_SHORT);
+    if (cutShort && !this.#working.has(watch) && gateOf(watch, cutShort, "").kind !== "refuse")
+      void this.#deliver(watch, cutShort);
     let held: Gate | undefined;
     for (const send of pending.filter(({ state }) => state === "queued")) {
       const own = this.#working.has(watch)
@@ -245,11 +248,15 @@ export class Courier {
 
   async #deliver(watch: PaneWatch, send: Pending): Promise<void> {
     this.#working.add(watch);
-    const sentAt = Date.now();
+    const cutShort = send.reason === CUT_SHORT;
+    const sentAt = (cutShort && send.sentAt) || Date.now();
+    const [toAgent, toShell] = cutShort ? [finishInAgent, finishInShell] : [deliverToAgent, deliverToShell];
     try {
       const delivery: Delivery = {
         tmux: this.tmux,
         watch,
+        id: send.id,
+        sentAt,
         text: this.get(watch.id, send.id).text ?? "",
         pasted: send.pasted === 1,
         heard: () => this.#heard(watch, send, sentAt),
@@ -257,7 +264,7 @@ export class Courier {
       };
       this.#set(send, { state: "sending" }, sentAt);
       const { adapter } = watch;
-      const outcome = await (adapter ? deliverToAgent(adapter, delivery) : deliverToShell(delivery)).catch(
+      const outcome = await (adapter ? toAgent(adapter, delivery) : toShell(delivery)).catch(
         (error: unknown): Outcome => ({ state: "unconfirmed", reason: messageOf(error) }),
       );
       if (adapter?.isCommand(delivery.text)) this.#commandedAt.set(watch, Date.now());

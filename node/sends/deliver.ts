@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Adapter } from "../agents/adapter.ts";
 import { lookUntil } from "../sessions/actions.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
-import { paste, press } from "../tmux/input.ts";
+import { enterMarked, paste, pasteMarked, press, takeMark } from "../tmux/input.ts";
 import { readPane } from "../tmux/panes.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { AT_PROMPT } from "./gate.ts";
-import { pastesFor, showsOnly } from "./text.ts";
+import { endsAs, pastesFor, showsOnly, showsWhole } from "./text.ts";
 
 /** For a CLI to draw a paste, and then to record it. Generous, since a loaded machine is no reason to doubt. */
 const PATIENCE_MS = 8000;
@@ -16,6 +16,8 @@ const PATIENCE_PER_PASTE_MS = 20;
 const COMMAND_MS = 400;
 const ECHO_MS = 1000;
 const DIALOG_LOOK_MS = 1000;
+/** A CLI's placeholder does not say whose paste it stands for. This soon after ours, it is taken to be ours. */
+const PLACEHOLDER_MS = 30_000;
 
 export interface Outcome {
   state: "delivered" | "queued" | "unconfirmed" | "refused";
@@ -25,6 +27,8 @@ export interface Outcome {
 export interface Delivery {
   tmux: Tmux;
   watch: PaneWatch;
+  id: string;
+  sentAt: number;
   text: string;
   pasted: boolean;
   /** Whether the transcript has the message by now. */
@@ -35,28 +39,60 @@ export interface Delivery {
 
 const DELIVERED: Outcome = { state: "delivered" };
 const unconfirmed = (reason: string): Outcome => ({ state: "unconfirmed", reason });
+const IN_DOUBT = unconfirmed("tmuster stopped while sending it. Look at the terminal before you send it again.");
+
+const atDialog = ({ sight }: PaneWatch): boolean =>
+  sight.screen.kind === "dialog" || sight.binding.signal?.state === "waiting";
+const draftIn = ({ sight }: PaneWatch): string[] | undefined =>
+  sight.screen.kind === "draft" ? sight.screen.pieces : undefined;
 
 /** A shell has no transcript. The text's echo is all the receipt there is. */
-export async function deliverToShell({ tmux, watch, text }: Delivery): Promise<Outcome> {
+export async function deliverToShell({ tmux, watch, id, text }: Delivery): Promise<Outcome> {
   const screen = (): Promise<string> => readPane(tmux, watch.pane.id, watch.pane.window.rows);
   const before = await screen();
-  await paste(tmux, watch.pane.id, [text]);
+  await pasteMarked(tmux, watch.pane.id, text, id);
   let echoed = false;
   for (const deadline = Date.now() + ECHO_MS; !echoed && Date.now() < deadline;) {
     echoed = (await screen()) !== before;
     if (!echoed) await sleep(5);
   }
-  await press(tmux, watch.pane.id, "enter");
+  await enterMarked(tmux, watch.pane.id, id);
   return echoed ? DELIVERED : unconfirmed("The pane did not echo it.");
+}
+
+/** After a crash. Text that was left without its Enter would run together with the next message. */
+export async function finishInShell({ tmux, watch, id, text }: Delivery): Promise<Outcome> {
+  if (!(await takeMark(tmux, id))) return IN_DOUBT;
+  // Someone may have used the pane since.
+  if (!endsAs(await readPane(tmux, watch.pane.id, 1), text)) return IN_DOUBT;
+  await press(tmux, watch.pane.id, "enter");
+  return DELIVERED;
+}
+
+/** After a crash. Text that was left in the box would hold up every later message. Nothing is typed again. */
+export async function finishInAgent(adapter: Adapter, delivery: Delivery): Promise<Outcome> {
+  const { watch, text, heard, sentAt } = delivery;
+  const pid = watch.sight.process?.pid;
+  const gone = (): boolean => watch.closed || watch.sight.process?.pid !== pid;
+  const ours = (): boolean => {
+    const draft = atDialog(watch) ? undefined : draftIn(watch);
+    return !!draft && !gone() && showsWhole(draft, text, Date.now() - sentAt < PLACEHOLDER_MS);
+  };
+  for (;;) {
+    // A paste may still be on its way to the box, and so may an Enter.
+    await lookUntil(watch, 2 * ECHO_MS, heard);
+    if (heard()) return DELIVERED;
+    if (gone() || !atDialog(watch)) return ours() ? submit(adapter, delivery, PATIENCE_MS, gone) : IN_DOUBT;
+    delivery.paused(AT_PROMPT);
+    while (!gone() && atDialog(watch)) await sleep(DIALOG_LOOK_MS);
+  }
 }
 
 export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Promise<Outcome> {
   const { tmux, watch, text, heard } = delivery;
   const pid = watch.sight.process?.pid;
   const gone = (): boolean => watch.closed || watch.sight.process?.pid !== pid;
-  const dialog = (): boolean => watch.sight.screen.kind === "dialog" || watch.sight.binding.signal?.state === "waiting";
-  const draft = (): string[] | undefined =>
-    watch.sight.screen.kind === "draft" ? watch.sight.screen.pieces : undefined;
+  const [dialog, draft] = [() => atDialog(watch), () => draftIn(watch)];
   const command = adapter.isCommand(text);
   const pastes = pastesFor(adapter, text, delivery.pasted, watch.sight.rows ?? 0);
   const patience = PATIENCE_MS + pastes.length * PATIENCE_PER_PASTE_MS;
@@ -97,7 +133,14 @@ export async function deliverToAgent(adapter: Adapter, delivery: Delivery): Prom
     delivery.paused(AT_PROMPT);
     while (!gone() && dialog()) await sleep(DIALOG_LOOK_MS);
   }
+  return submit(adapter, delivery, patience, gone);
+}
 
+/** Presses Enter on the text in the box. */
+async function submit(adapter: Adapter, delivery: Delivery, patience: number, gone: () => boolean): Promise<Outcome> {
+  const { tmux, watch, text, heard } = delivery;
+  const [dialog, draft] = [() => atDialog(watch), () => draftIn(watch)];
+  const command = adapter.isCommand(text);
   await press(tmux, watch.pane.id, "enter");
   // Claude takes out direction marks and the like at the first Enter, and sends what is left at the second.
   // It, and a CLI with a paste guard, can drop an Enter while it is busy drawing.

@@ -6,7 +6,8 @@ import type { Addressee } from "./gate.ts";
 
 /** A key is remembered for this many later sends. */
 const KEPT_SENDS = 20_000;
-const CUT_SHORT = "tmuster stopped while sending it. Look at the terminal before you send it again.";
+/** The reason of a send that a crash met, until its pane has been looked at. */
+export const CUT_SHORT = "tmuster stopped while sending it.";
 
 export interface Send extends Addressee {
   seq: number;

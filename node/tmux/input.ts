@@ -20,7 +20,7 @@ const KEYS: Record<Key | "ctrlC" | "clearLine", string> = {
   clearLine: "\x05\x15",
 };
 
-async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean): Promise<void> {
+async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean, ...also: Command[]): Promise<void> {
   const buffer = `tmuster-${randomUUID()}`;
   // tmux 3.3 crashes, with every session, on a paste into a dead pane. So the test runs inside tmux, with no gap.
   const guarded = (flags: string): Command => [
@@ -40,7 +40,7 @@ async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: bo
         guarded(bracketed && piece !== "\n" ? "-dp" : "-dr"),
       ]);
     // In copy mode a paste loses its brackets.
-    await tmux.run(["copy-mode", "-q", "-t", paneId], ...pastes);
+    await tmux.run(["copy-mode", "-q", "-t", paneId], ...also, ...pastes);
   }
 }
 
@@ -52,4 +52,23 @@ export function paste(tmux: Tmux, paneId: string, pieces: string[]): Promise<voi
 /** Keys go through a buffer too, because `send-keys` also reaches the neighbours of a synchronised pane. */
 export function press(tmux: Tmux, paneId: string, key: keyof typeof KEYS): Promise<void> {
   return write(tmux, paneId, [KEYS[key]], false);
+}
+
+const markOf = (send: string): string => `tmuster-unsent-${send}`;
+
+/** Leaves a mark in tmux, in the same step, which outlives this process. `enterMarked` takes it away. */
+export function pasteMarked(tmux: Tmux, paneId: string, text: string, send: string): Promise<void> {
+  return write(tmux, paneId, [text], true, ["set-buffer", "-b", markOf(send), "unsent"]);
+}
+
+export function enterMarked(tmux: Tmux, paneId: string, send: string): Promise<void> {
+  return write(tmux, paneId, [KEYS.enter], false, ["delete-buffer", "-b", markOf(send)]);
+}
+
+/** Takes the mark away, and says whether it was there: the text was pasted, and no Enter followed. */
+export function takeMark(tmux: Tmux, send: string): Promise<boolean> {
+  return tmux.run(["delete-buffer", "-b", markOf(send)]).then(
+    () => true,
+    () => false,
+  );
 }

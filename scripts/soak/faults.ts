@@ -52,3 +52,8 @@ export const FAULTS = {
   "swallow a link's replies": swallowing("replies"),
   "swallow all of a link": swallowing("everything"),
 } satisfies Record<string, Fault>;
+
+export type Kind = keyof typeof FAULTS;
+
+/** A node's death matters most within a few milliseconds of each send, so it gets more tries. */
+export const DECK = [...Object.keys(FAULTS), ...Array<Kind>(3).fill("kill a node")] as Kind[];

@@ -1,4 +1,4 @@
-/** `npm run soak [-- --seed 2 --sends 1000 --faults 35]`. See docs/architecture.md. */
+/** `npm run soak [-- --seed 2 --sends 1000 --faults 50]`. See docs/architecture.md. */
 import { parseArgs } from "node:util";
 import { messageOf } from "../../shared/api/error.ts";
 import { fail } from "../prepare.js";
@@ -9,7 +9,7 @@ const OUTAGE_MS = 15_000;
 
 function readPlan(): Plan {
   const option = (value: string) => ({ type: "string", default: value }) as const;
-  const { values } = parseArgs({ options: { seed: option("1"), sends: option("1000"), faults: option("35") } });
+  const { values } = parseArgs({ options: { seed: option("1"), sends: option("1000"), faults: option("50") } });
   const [sends, faults] = [Number(values.sends), Number(values.faults)];
   if (![sends, faults].every(Number.isInteger) || faults < 1 || sends < faults)
     throw new Error("--sends and --faults take whole numbers: at least one fault, and a send for each.");

@@ -5,13 +5,13 @@ import type { OutboxRecord } from "../../shared/model/log.ts";
 import { Remote } from "../../test/harness/remote.ts";
 import { until, World } from "../../test/harness/world.ts";
 import { Random } from "../bench/inputs/random.ts";
-import { FAULTS, type Site } from "./faults.ts";
+import { DECK, FAULTS, type Kind, type Site } from "./faults.ts";
 import { Lane, type Receiver } from "./lane.ts";
 import { Link } from "./link.ts";
 import { judgeLog, judgeSends, type Sent } from "./verdict.ts";
 
 /** How long after a send has left the fault may strike: about as long as that send takes. */
-const STRIKE_MS: Record<Receiver, number> = { cat: 30, claude: 150 };
+const STRIKE_MS: Record<Receiver, number> = { cat: 20, claude: 150 };
 
 export interface Plan {
   seed: string;
@@ -57,10 +57,9 @@ export class Soak {
     await this.#start();
     const { seed, sends, faults } = this.plan;
     const random = new Random(seed);
-    const kinds = Object.keys(FAULTS) as (keyof typeof FAULTS)[];
-    let deck: typeof kinds = [];
+    let deck: Kind[] = [];
     for (let round = 0; round < faults; round++) {
-      if (deck.length === 0) deck = random.shuffle(kinds);
+      if (deck.length === 0) deck = random.shuffle(DECK);
       const count = Math.floor((sends * (round + 1)) / faults) - Math.floor((sends * round) / faults);
       for (const kind of deck.splice(0, 1)) await this.#round(random, kind, count);
     }
@@ -86,7 +85,7 @@ export class Soak {
   }
 
   /** All is drawn before anything runs, so that timing cannot change what a seed means. */
-  async #round(random: Random, kind: keyof typeof FAULTS, count: number): Promise<void> {
+  async #round(random: Random, kind: Kind, count: number): Promise<void> {
     const messages = Array.from({ length: count }, () => ({
       lane: random.pick(this.#lanes),
       words: random.prose(random.size(5, 300)),

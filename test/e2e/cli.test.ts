@@ -40,7 +40,7 @@ describe.each(AGENTS)("with %s", (agent) => {
   test("a script starts a session, talks to it, reads it and stops it", async () => {
     world.project("api");
     const watched = follow("watch");
-    expect(await json("new", "api", "--preset", agent, "--cwd", "api/")).toMatchObject({
+    expect(await json("new", "api", "--preset", agent, "--cwd", world.remote ? "~/api/" : "api/")).toMatchObject({
       name: "api",
       agent,
       folder: "~/api",
@@ -116,7 +116,7 @@ test("a failure is one line, or one JSON object, and a non-zero exit", async () 
   const elsewhere = { TMUSTER_STATE_DIR: "~/other-state" };
   const cases: [string[], string, object?][] = [
     [["send", "nobody", "hi"], "no session nobody"],
-    [["new", "x", "--cwd", "missing"], "does not exist"],
+    [["new", "x", "--cwd", "~/missing"], "does not exist"],
     [["output", "x", "--lines", "many"], "whole number"],
     [["frobnicate"], "unknown command"],
     [["transcript", "~/.bashrc"], "not a transcript of Claude Code, Codex, or Gemini"],

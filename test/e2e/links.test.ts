@@ -12,7 +12,7 @@ import { Remote } from "../harness/remote.ts";
 import { view } from "../harness/sockets.ts";
 import { refusal, useWorld } from "../harness/suite.ts";
 
-const world = useWorld();
+const world = useWorld({ remote: false });
 const [machine, devbox] = [new Remote(), world.node("devbox")];
 const nodePort = () => Number(new URL(machine.url).port);
 

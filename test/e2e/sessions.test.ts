@@ -16,7 +16,7 @@ describe.each(ENVIRONMENTS)("sessions, with $setting", ({ hostile }) => {
   test("a session is pushed when tmux starts after the hub, and again when tmux restarts", async () => {
     expect(existsSync(world.socket)).toBe(false);
     const { frames, close } = await listen<EventFrame>(world, "/ws/events");
-    expect(frames).toEqual([{ type: "snapshot", sessions: [] }]);
+    expect(frames).toMatchObject([{ type: "snapshot", sessions: [] }]);
     const pushed = (name: string) =>
       until(() => frames.find((frame) => frame.type === "session" && frame.session.name === name));
 

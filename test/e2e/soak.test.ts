@@ -2,15 +2,15 @@ import { expect, onTestFinished, test } from "vitest";
 import { Soak } from "../../scripts/soak/soak.ts";
 import { judgeLog, judgeSends } from "../../scripts/soak/verdict.ts";
 
-test("sends and log records get through one fault of each kind, once and in order", async () => {
-  const soak = new Soak({ seed: "1", sends: 140, faults: 7, outageMs: 1000, claude: false }, () => {});
+test("sends and log records get through each kind of fault, once and in order", async () => {
+  const soak = new Soak({ seed: "1", sends: 150, faults: 10, outageMs: 1000, claude: false }, () => {});
   onTestFinished(() => soak.stop());
   const { sent, repeats, records, broken } = await soak.run();
   expect(broken).toEqual([]);
-  // Only a killed node leaves a message in doubt: two kills, of a node with two panes.
-  expect(sent.filter(({ state }) => state === "delivered").length).toBeGreaterThanOrEqual(136);
+  // Only a killed node leaves a message in doubt: five kills, of a node with two panes.
+  expect(sent.filter(({ state }) => state === "delivered").length).toBeGreaterThanOrEqual(140);
   expect(repeats).toBeGreaterThan(0);
-  expect(records).toBeGreaterThan(136);
+  expect(records).toBeGreaterThan(140);
 });
 
 test.each([

@@ -85,6 +85,11 @@ export class World extends Machine {
     return this.#hubMachine !== this;
   }
 
+  /** The process that holds the panes. */
+  get nodeProcess(): ChildProcess | undefined {
+    return this.remote ? this.#node.process : this.process;
+  }
+
   /** The state folder in `env` is always the hub's, so that the CLI finds it. */
   override async start(): Promise<this> {
     await super.start();
