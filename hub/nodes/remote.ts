@@ -122,7 +122,8 @@ export function remoteNode(line: Line): NodeApi {
   ]);
   const sockets = Object.entries(nodeSockets).map(([name, route]) => [
     name,
-    (input: Record<string, unknown>) => relay(line, urlOf(route, input), route === nodeSockets.outbox ? (socket) => (outbox = socket) : undefined),
+    (input: Record<string, unknown>) =>
+      relay(line, urlOf(route, input), route === nodeSockets.outbox ? (socket) => (outbox = socket) : undefined),
   ]);
   return {
     operations: Object.fromEntries(operations) as NodeApi["operations"],

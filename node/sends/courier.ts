@@ -9,7 +9,14 @@ import type { Registry } from "../sessions/registry.ts";
 import type { PaneWatch } from "../sessions/watch.ts";
 import type { Tmux } from "../tmux/tmux.ts";
 import { digestOf } from "../transcripts/tail.ts";
-import { type Delivery, deliverToAgent, deliverToShell, finishInAgent, finishInShell, type Outcome } from "./deliver.ts";
+import {
+  type Delivery,
+  deliverToAgent,
+  deliverToShell,
+  finishInAgent,
+  finishInShell,
+  type Outcome,
+} from "./deliver.ts";
 import { type Addressee, AT_PROMPT, type Gate, gate } from "./gate.ts";
 import { refuseLongLine } from "./line-mode.ts";
 import { CUT_SHORT, detailOf, type Pending, receiptOf, type Send, type SendStore } from "./store.ts";

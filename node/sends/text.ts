@@ -39,6 +39,10 @@ export function showsWhole(pieces: string[], text: string, trustPlaceholder: boo
 
 /** Whether a shell's line ends with this text, but for a prompt on the right. */
 export function endsAs(line: string, text: string): boolean {
-  const end = text.trimEnd().split(/[\n\t]/).at(-1) ?? "";
+  const end =
+    text
+      .trimEnd()
+      .split(/[\n\t]/)
+      .at(-1) ?? "";
   return `${line}  `.includes(`${end.slice(-END_CHARS)}  `);
 }

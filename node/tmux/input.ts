@@ -20,7 +20,13 @@ const KEYS: Record<Key | "ctrlC" | "clearLine", string> = {
   clearLine: "\x05\x15",
 };
 
-async function write(tmux: Tmux, paneId: string, pieces: string[], bracketed: boolean, ...also: Command[]): Promise<void> {
+async function write(
+  tmux: Tmux,
+  paneId: string,
+  pieces: string[],
+  bracketed: boolean,
+  ...also: Command[]
+): Promise<void> {
   const buffer = `tmuster-${randomUUID()}`;
   // tmux 3.3 crashes, with every session, on a paste into a dead pane. So the test runs inside tmux, with no gap.
   const guarded = (flags: string): Command => [

@@ -26,7 +26,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => soak.stop
 const { sent, repeats, records, broken } = await soak.run().finally(() => soak.stop());
 const count = (wanted: string): number => sent.filter(({ state }) => state === wanted).length;
 for (const { text, state, reason, arrived } of sent)
-  if (state !== "delivered") console.log(`${state}, ${arrived ? "arrived" : "absent"}: ${text.split(" ")[0]}: ${reason}`);
+  if (state !== "delivered")
+    console.log(`${state}, ${arrived ? "arrived" : "absent"}: ${text.split(" ")[0]}: ${reason}`);
 console.log(
   `Seed ${plan.seed}: of ${sent.length} sends, ${count("delivered")} delivered, ${count("unconfirmed")} unconfirmed and ` +
     `${count("refused")} refused, with ${repeats} repeated tries. The nodes logged ${records} records.`,

@@ -16,6 +16,7 @@ describe.each(CASES)("the real $agent under $setting", ({ agent, hostile }) => {
     const { page, button, chat, answers, terminal, say, choose, row } = await open();
 
     await page.getByRole("link", { name: "New session" }).click();
+    if (world.remote) await page.getByRole("combobox", { name: "Machine" }).selectOption(world.nodeName);
     await page.getByRole("radio", { name: agent }).check();
     await page.getByRole("textbox", { name: "Folder" }).fill("~/shop/");
     await shows(page.getByRole("dialog"), "Permissions in force here");

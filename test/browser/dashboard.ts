@@ -2,9 +2,8 @@
 import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
-import type { MachineOptions } from "../harness/machine.ts";
 import { stopSessions } from "../harness/suite.ts";
-import { World } from "../harness/world.ts";
+import { passOf, World, type WorldOptions } from "../harness/world.ts";
 import { DESKTOP, launchBrowser } from "./browser.ts";
 
 const PATIENCE = { timeout: 30_000, interval: 25 };
@@ -57,8 +56,8 @@ function partsOf(page: Page) {
 }
 
 /** A test's sessions end with it. It fails if its page throws or breaks the content security policy. */
-export function useDashboard(options?: MachineOptions) {
-  const world = new World(options);
+export function useDashboard(options?: WorldOptions) {
+  const world = new World(passOf(options));
   const faults: string[] = [];
   let browser: Browser;
   /** What the suite's own `beforeAll` started. */

@@ -7,7 +7,7 @@ import { Remote } from "../harness/remote.ts";
 import { DESKTOP, PHONE } from "./browser.ts";
 import { audit, shows, soon, useDashboard } from "./dashboard.ts";
 
-const { world, device, open } = useDashboard();
+const { world, device, open } = useDashboard({ remote: false });
 const names = async () => (await world.hub.listNodes()).nodes.map(({ name }) => name);
 
 afterEach(async () => {

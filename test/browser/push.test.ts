@@ -147,7 +147,7 @@ test("under a sub-path the app can be installed, a push shows, a tap opens its s
     tap.waitUntil = (work) => work.catch(() => {});
     dispatchEvent(tap);
   })`);
-  await soon(() => page.url()).toBe(`${SECURE}#/s/local/${id}`);
+  await soon(() => page.url()).toBe(`${SECURE}#/s/${world.nodeName}/${id}`);
   await world.session(id, ({ status }) => status === "idle");
 
   await deliver(JSON.stringify(inbox.pushes[0]));

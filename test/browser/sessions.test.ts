@@ -33,6 +33,7 @@ test("the keyboard alone walks and filters the list, and reaches the terminal an
 test("the form names a missing folder, makes a new one, and keeps a failed command's output readable", async () => {
   const { page, button, terminal } = await open();
   await page.keyboard.press("n");
+  if (world.remote) await page.getByRole("combobox", { name: "Machine" }).selectOption(world.nodeName);
   const folder = page.getByRole("textbox", { name: "Folder", exact: true });
   await page.getByRole("radio", { name: "Command" }).check();
   await page.getByLabel("Command line").fill("echo it broke; exit 3");

@@ -217,7 +217,8 @@ describe.each(ENVIRONMENTS)("sending, with $setting", ({ hostile }) => {
     const { id, tmux } = await world.api.launch({ cwd: path, preset: "claude", prompt: "keep me" });
     await world.session(id, ({ reason }) => reason === "prompt");
     await world.tmux("kill-pane", "-t", tmux.pane);
-    const sends = async () => JSON.parse((await world.cli(["queue", `${world.nodeName}/${id}`, "--json"])).stdout).sends;
+    const sends = async () =>
+      JSON.parse((await world.cli(["queue", `${world.nodeName}/${id}`, "--json"])).stdout).sends;
     await expect
       .poll(sends, { timeout: 10_000 })
       .toMatchObject([{ state: "refused", reason: "The session ended.", text: "keep me" }]);

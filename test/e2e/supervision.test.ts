@@ -10,7 +10,7 @@ import { refusal } from "../harness/suite.ts";
 import { until, World } from "../harness/world.ts";
 
 async function scratch(options?: MachineOptions) {
-  const world = await new World(options).start();
+  const world = await new World({ ...options, remote: false }).start();
   onTestFinished(() => world.stop());
   const cli = (line: string, env = {}) =>
     world.cli(line.split(" "), { env: { TMUSTER_AUTH_TOKEN: world.token, ...env } });

@@ -105,7 +105,7 @@ describe.concurrent("Tailscale", () => {
       e: null,
       f: peer("six", "", { DNSName: "", HostName: "Six\x1b[2J", OS: 7, TailscaleIPs: ["fd7a::5", "127.77.0.5"] }),
     };
-    const world = await onTailnet(t, new World(), { Peer });
+    const world = await onTailnet(t, new World({ remote: false }), { Peer });
     await world.startHub();
     expect(await world.hub.tailnet()).toEqual({
       state: "running",
@@ -200,7 +200,12 @@ describe.concurrent("Tailscale", () => {
   });
 
   test("a hub in userspace mode adds a node with one paste, and the path to it can be checked", async (t) => {
-    const world = await onTailnet(t, new World({ hostile: true }), { BackendState: "NeedsLogin" }, { daemon: false });
+    const world = await onTailnet(
+      t,
+      new World({ hostile: true, remote: false }),
+      { BackendState: "NeedsLogin" },
+      { daemon: false },
+    );
     world.env.TMUSTER_STATE_DIR = join(world.root, "it's $(a) #{b};");
     const taken = await stranger(t, process.platform === "linux" ? "127.0.0.2" : "::1");
     const userspace = ["--userspace", "--proxy-port", taken.port];
@@ -260,7 +265,7 @@ describe.concurrent("Tailscale", () => {
   });
 
   test("the hub is served over HTTPS only once it answers to that address, beside what else is served", async (t) => {
-    const world = await onTailnet(t, new World(), { CertDomains: null }, { serve: OTHERS });
+    const world = await onTailnet(t, new World({ remote: false }), { CertDomains: null }, { serve: OTHERS });
     const serve = (...args: string[]) => world.script("serve-hub", ["--https-port=8443", ...args]);
     await world.startHub();
     expect(await serve()).toEqual(failed(/HTTPS Certificates/));

@@ -12,8 +12,9 @@ export const EXECUTABLE = join(ROOT, "dist/tmuster.js");
 process.setMaxListeners(50);
 
 /** Starts `tmuster hub` or `tmuster node`, and gives the line that it prints. It ends when this process does. */
-export async function startServer(args: string[], env: Machine["env"]) {
-  const child = spawn(process.execPath, [EXECUTABLE, ...args, "--json"], { env, stdio: ["ignore", "pipe", "inherit"] });
+export async function startServer(args: string[], env: Machine["env"], through: string[] = []) {
+  const [program = "", ...argv] = [...through, process.execPath, EXECUTABLE, ...args, "--json"];
+  const child = spawn(program, argv, { env, stdio: ["ignore", "pipe", "inherit"] });
   const end = () => child.kill("SIGKILL");
   process.once("exit", end);
   child.once("exit", () => process.off("exit", end));

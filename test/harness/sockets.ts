@@ -10,7 +10,9 @@ export function socketTo(
   path: string,
   headers: object = { authorization: `Bearer ${world.token}` },
 ) {
-  const socket = new WebSocket(world.url.replace("http", "ws") + (world.route?.(path) ?? path), { headers: { ...headers } });
+  const socket = new WebSocket(world.url.replace("http", "ws") + (world.route?.(path) ?? path), {
+    headers: { ...headers },
+  });
   const closed = new Promise<number>((resolve) => socket.on("close", resolve));
   /** 101, or the status that refused it. */
   const status = new Promise<number>((resolve) => {
