@@ -76,14 +76,13 @@ describe.each(CASES)("the real $agent under $setting", ({ agent, hostile }) => {
   test("fault 10: a dialog holds a message, which can be edited, and is answered in the terminal", async () => {
     world.model.on("Make the file", [{ tools: [{ shell: "touch made", approval: true }] }, { text: "It is made." }]);
     await world.launch("asks", agent, { prompt: "Make the file" });
-    const { page, button, chat, composer, undelivered, terminal, say } = await open("asks");
+    const { page, button, chat, undelivered, terminal, say } = await open("asks");
     await button("Answer in the terminal").waitFor();
     await say("and a draft");
     await shows(undelivered, "Queued");
     await button("Edit").click();
-    await soon(() => composer.inputValue()).toBe("and a draft");
-    await soon(() => undelivered.count()).toBe(0);
-    await say("and then this");
+    await page.getByRole("textbox", { name: "Queued message" }).fill("and then this");
+    await button("Save").click();
     await shows(undelivered, "and then this");
 
     const made = join(world.home, "asks/made");

@@ -29,7 +29,7 @@ test("agents come back on their conversations with their options, and no prompt 
   await world.entry("codex", ({ text }) => text === "Long");
   expect((await world.api.send({ s: "codex", text: "/compact" })).state).toBe("queued");
   await world.tmux("kill-server");
-  await world.nodeIs("local", ({ lost }) => lost === 4);
+  await world.nodeIs(world.nodeName, ({ lost }) => lost === 4);
   busy.open();
 
   const twice = await Promise.all([1, 2].map(() => world.cli(["restore", "--yes"])));
@@ -52,7 +52,7 @@ test("agents come back on their conversations with their options, and no prompt 
   // Lost again, and resumed by hand before the restore.
   for (const s of ["codex", "line", "unused"]) await world.api.stop({ s });
   await world.tmux("kill-server");
-  await world.nodeIs("local", ({ lost }) => lost === 1);
+  await world.nodeIs(world.nodeName, ({ lost }) => lost === 1);
   await world.byHand("mine", before[0].cwd, "claude", `--resume=${before[0].conversation.id}`);
   await world.session("mine", ({ conversation }) => conversation);
   expect(states((await world.cli(["restore", "--json"])).stdout)).toEqual({ claude: "running" });
