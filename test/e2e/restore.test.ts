@@ -82,7 +82,7 @@ test("after a reboot, only what was managed and open is restored, and what canno
   expect((await world.cli(["restore", "--dismiss", "unwanted"])).code).toBe(0);
   const { code, stdout } = await world.cli(["restore"]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^job: not restored.*--yes.*echo ran >> runs/m);
+  expect(stdout).toMatch(/^(far\/)?job: not restored.*--yes.*echo ran >> runs/m);
   expect(stdout).toContain(`Folder ${folder} does not exist`);
   expect(await names()).toEqual(["taken", "taken-2", "v1.2 é"]);
   expect((await world.session("v1.2 é")).cwd).toBe(join(world.home, "there"));
