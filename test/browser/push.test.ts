@@ -11,6 +11,7 @@ import { shows, soon } from "./dashboard.ts";
 
 const service = await startPushService();
 const world = new World({ env: { TMUSTER_PUSH_ORIGINS: service.origin } });
+const on = world.remote ? ` on ${world.nodeName}` : "";
 
 /** Serves the hub under a sub-path, where any URL that is not relative fails. */
 const inner = (url = "") => (url.startsWith("/agents/") ? url.slice("/agents".length) : "/missing");
@@ -137,9 +138,9 @@ test("under a sub-path the app can be installed, a push shows, a tap opens its s
 
   const { id } = await world.api.launch({ name: "build", cwd: world.home, command: "read line" });
   await exit("build");
-  await soon(inbox.titles).toEqual(["build has exited"]);
+  await soon(inbox.titles).toEqual([`build${on} has exited`]);
   await deliver(JSON.stringify(inbox.pushes[0]));
-  await soon(() => shown(page)).toEqual(["build has exited: The command has exited"]);
+  await soon(() => shown(page)).toEqual([`build${on} has exited: The command has exited`]);
 
   // No protocol taps a notification. A made-up event may not move the focus, but it does all the rest.
   await context.serviceWorkers()[0]!.evaluate(`registration.getNotifications().then(([notification]) => {
@@ -172,14 +173,14 @@ test("a session on screen is not pushed, also after a reconnect, until its user 
   await exit("watched");
   await world.session("watched", ({ status }) => status === "idle");
   await exit("other");
-  await soon(inbox.titles).toEqual(["other has exited"]);
+  await soon(inbox.titles).toEqual([`other${on} has exited`]);
 
   await page.getByRole("link", { name: /^left/ }).click();
   await soon(viewing).toContain((await world.session("left")).id);
   await page.clock.fastForward("02:01");
   await soon(viewing).toContain("null");
   await exit("left");
-  await soon(inbox.titles).toEqual(["other has exited", "left has exited"]);
+  await soon(inbox.titles).toEqual([`other${on} has exited`, `left${on} has exited`]);
 });
 
 test("Settings says what stands in the way: plain HTTP, a blocked permission, or Safari outside the Home Screen", async () => {

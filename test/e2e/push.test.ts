@@ -9,6 +9,7 @@ import { startPushService } from "./push-service.ts";
 
 const service = await startPushService();
 const world = useWorld({ env: { TMUSTER_PUSH_ORIGINS: ` push.example, ${service.origin.toUpperCase()}/ ` } });
+const on = world.remote ? ` on ${world.nodeName}` : "";
 afterEach(async () => {
   for (const { id } of (await world.hub.listDevices()).devices) await world.hub.revokeDevice({ id });
 });
@@ -53,7 +54,7 @@ async function laterPush(inbox: Awaited<ReturnType<typeof device>>, name: string
   await world.tmux("send-keys", "-t", (await world.session(id)).tmux.pane, "Enter");
   await world.session(id, ({ reason }) => reason === "exited");
   socket.close();
-  await inbox.gets(`${name} has exited`);
+  await inbox.gets(`${name}${on} has exited`);
 }
 
 test.each(AGENTS)("a prompt of %s is pushed once, through a resize and a killed hub", async (agent) => {
@@ -62,7 +63,7 @@ test.each(AGENTS)("a prompt of %s is pushed once, through a resize and a killed 
     { tools: [{ shell: "touch a-file-with-a-rather-long-name another-file", approval: true }] },
   ]);
   const { id, tmux } = await world.launch("api", agent, { prompt: "risky" });
-  const push = await phone.gets("api needs an answer");
+  const push = await phone.gets(`api${on} needs an answer`);
   expect(push).toMatchObject({
     body: expect.stringContaining("touch a-file-with-a-rather-long-name"),
     link: `#/s/${world.nodeName}/${id}`,
@@ -80,10 +81,10 @@ test.each(AGENTS)("a prompt of %s is pushed once, through a resize and a killed 
   await world.stopHub("SIGKILL");
   await world.startHub();
   await laterPush(phone, "later");
-  expect(phone.titles()).toEqual(["api needs an answer", "later has exited"]);
+  expect(phone.titles()).toEqual([`api${on} needs an answer`, `later${on} has exited`]);
 
   await world.tmux("send-keys", "-t", tmux.pane, "Enter");
-  expect((await phone.gets("api has finished")).headers.topic).toBe(push.headers.topic);
+  expect((await phone.gets(`api${on} has finished`)).headers.topic).toBe(push.headers.topic);
 });
 
 test("each device gets what it chose, and a prompt on screen is pushed when its viewer leaves", async () => {
@@ -93,19 +94,19 @@ test("each device gets what it chose, and a prompt on screen is pushed when its 
   world.model.on("ask me", [{ tools: [{ shell: `touch watched # ${"😀".repeat(1200)}` }] }]);
   const session = await world.launch("docs", "claude");
   await world.talk(session.id, "hello");
-  expect((await phone.gets("docs has finished")).body).toBe("Reply to: hello");
+  expect((await phone.gets(`docs${on} has finished`)).body).toBe("Reply to: hello");
   await world.talk(session.id, "too much");
-  await phone.gets("docs has reached a usage limit");
+  await phone.gets(`docs${on} has reached a usage limit`);
   await until(() => laptop.pushes.length);
 
   const socket = await laptop.look(session);
   await world.api.send({ s: session.id, text: "ask me" });
   await world.session(session.id, ({ reason }) => reason === "prompt");
   await laterPush(phone, "other");
-  expect(phone.titles()).not.toContain("docs needs an answer");
+  expect(phone.titles()).not.toContain(`docs${on} needs an answer`);
   socket.terminate();
-  expect((await phone.gets("docs needs an answer")).bytes).toBeLessThanOrEqual(4096);
-  expect(laptop.titles()).toEqual(["docs has reached a usage limit"]);
+  expect((await phone.gets(`docs${on} needs an answer`)).bytes).toBeLessThanOrEqual(4096);
+  expect(laptop.titles()).toEqual([`docs${on} has reached a usage limit`]);
 });
 
 test("a failure shows on its device, a redirect is not followed, and 410 ends the subscription", async () => {
@@ -144,7 +145,7 @@ test("a push that the service could not take is sent again", async () => {
   phone.answer = (response) => response.writeHead(phone.pushes.length === 1 ? 503 : 201).end();
   await laterPush(phone, "job");
   await until(async () => phone.pushes.length === 2 && !(await phone.state()).failure);
-  expect(phone.titles()).toEqual(["job has exited", "job has exited"]);
+  expect(phone.titles()).toEqual([`job${on} has exited`, `job${on} has exited`]);
 });
 
 test("a subscription ends with its device, and a stalled service holds up no other device", async () => {
@@ -157,7 +158,7 @@ test("a subscription ends with its device, and a stalled service holds up no oth
   for (const name of ["one", "two"]) {
     await world.api.launch({ name, cwd: world.home, command: "read line" });
     await world.tmux("send-keys", "-t", (await world.session(name)).tmux.pane, "Enter");
-    await kept.gets(`${name} has exited`);
+    await kept.gets(`${name}${on} has exited`);
   }
   expect([revoked, off, moved, stalled, kept].map(({ pushes }) => pushes.length)).toEqual([0, 0, 0, 1, 2]);
 });
