@@ -76,7 +76,8 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
     identity: ({ nonce }) => prove(key, nonce),
     async pairingCode({ advertise }, hub) {
       if (hub) throw new ApiError(403, "not_owner", "A paired hub cannot invite another. Use the node's own token.");
-      const url = advertise ? nodeAddress(advertise) : advertised || (await addressFor(settings, host, listening.port));
+      const given = advertise || settings.advertise;
+      const url = given ? nodeAddress(given, listening.port) : await addressFor(settings, host, listening.port);
       refuseWeakToken(new URL(url).hostname);
       const { secret, expiresAt } = hubs.newCode(new URL(url).hostname);
       const identity = provenIdentity(prove(key, ""), "") ?? "";
@@ -113,7 +114,7 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
   const { url } = listening;
   writeSecretFile(
     contactPath(stateFolder, "node"),
-    JSON.stringify({ url, token: runToken, pid: process.pid } satisfies Contact),
+    JSON.stringify({ url, host, token: runToken, pid: process.pid } satisfies Contact),
   );
   log.info({ url, version }, "node started");
   return {

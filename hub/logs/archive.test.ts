@@ -63,6 +63,13 @@ test("files rotate within their limit, and pages run across them and across sour
   expect((await Archive.open(folder)).cursorOf("devbox")).toBe("n:1200");
 });
 
+test("a node that comes back under another name is not archived again", async () => {
+  const archive = await Archive.open(scratch());
+  archive.take("old", records(1, 2));
+  archive.take("new", records(1, 3));
+  expect((await archive.read(ALL)).map(({ source }) => source)).toEqual(["old", "old", "new"]);
+});
+
 test("no secret reaches a file, from the hub or from a node", async () => {
   const folder = scratch();
   const archive = await Archive.open(folder);

@@ -19,9 +19,15 @@ const HUB = "hub";
 
 const wordsOf = (text = ""): string[] => text.normalize().toLowerCase().split(/\s+/).filter(Boolean);
 
+const sameName = (a: string, b: string): boolean => a.normalize().toLowerCase() === b.normalize().toLowerCase();
+
 function matches(record: ArchivedRecord, { source, level, text }: LogQuery): boolean {
-  if ((source ?? record.source) !== record.source || LEVELS.indexOf(record.level) < LEVELS.indexOf(level)) return false;
-  const all = [record.message, ...Object.values(record.fields)].join(" ").normalize().toLowerCase();
+  // What the hub says of a node is part of that node's story.
+  const about = [record.source, record.source === HUB ? record.fields.node : undefined];
+  if (source && !about.some((name) => name && sameName(name, source))) return false;
+  if (LEVELS.indexOf(record.level) < LEVELS.indexOf(level)) return false;
+  const fields = Object.entries(record.fields).map((field) => field.join("="));
+  const all = [record.message, ...fields].join(" ").normalize().toLowerCase();
   return wordsOf(text).every((word) => all.includes(word));
 }
 
@@ -59,17 +65,21 @@ export class Archive {
 
   /** Of the node's last record in the archive. */
   cursorOf(node: string): string | undefined {
-    return this.#cursors.get(node);
+    return this.#cursors.get(this.#spelling(node));
   }
 
   /** Passes over what it has already, and notes what the node's outbox lost before the hub came for it. */
-  take(node: string, records: OutboxRecord[]): void {
-    let [lastId, last] = this.cursorOf(node)?.split(":") ?? [];
+  take(name: string, records: OutboxRecord[]): void {
+    const node = this.#spelling(name);
+    // It may have been archived under another name before.
+    const [lastId] = records[0]?.cursor.split(":") ?? [];
+    const known = [...this.#cursors.values()].map((cursor) => cursor?.split(":") ?? []);
+    let last = Math.max(0, ...known.flatMap(([id, seq]) => (id === lastId ? Number(seq) : [])));
     const fresh = records.flatMap((record): OutboxRecord[] => {
       const [id, seq] = record.cursor.split(":");
-      const missed = Number(seq) - (id === lastId ? Number(last) : 0) - 1;
+      const missed = Number(seq) - last - 1;
       if (missed < 0) return [];
-      [lastId, last] = [id, seq];
+      last = Number(seq);
       const clean = { ...cleanRecord(record, this.secrets), cursor: record.cursor };
       if (missed === 0) return [clean];
       const gap = {
@@ -91,13 +101,13 @@ export class Archive {
   /** Oldest first: those right after `after`, or else the newest. */
   async read(query: LogQuery): Promise<ArchivedRecord[]> {
     const { source, limit, after, before = Infinity } = query;
-    if (source !== undefined && !this.#files.has(source))
+    if (source && !this.#files.has(this.#spelling(source)))
       throw new ApiError(404, "no_log", `There is no log ${source}. There are: ${[...this.#files.keys()].join(", ")}.`);
     const keep = (records: ArchivedRecord[]): ArchivedRecord[] =>
       records.sort((a, b) => a.seq - b.seq).slice(...(after === undefined ? [-limit] : [0, limit]));
     let found: ArchivedRecord[] = [];
     for (const [name, file] of this.#files) {
-      if ((source ?? name) !== name) continue;
+      if (source && name !== HUB && !sameName(name, source)) continue;
       const floor = after ?? (found.length === limit ? (found[0]?.seq ?? 0) : 0);
       let count = 0;
       for await (const record of file.recordsBack(mayMatch(query))) {
@@ -129,6 +139,11 @@ export class Archive {
       this.#news.on("records", hear);
       channel.onClose(() => this.#news.off("records", hear));
     };
+  }
+
+  /** Two names that differ only in case would share a file on a Mac, so they share one everywhere. */
+  #spelling(name: string): string {
+    return [...this.#files.keys()].find((known) => sameName(known, name)) ?? name;
   }
 
   #file(source: string): LogFile {

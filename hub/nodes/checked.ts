@@ -5,7 +5,7 @@ import { type NodeApi, nodeOperations, SessionList } from "../../shared/api/node
 import type { Operation } from "../../shared/api/operation.ts";
 import type { Actor } from "../../shared/model/prompt.ts";
 import { Session } from "../../shared/model/session.ts";
-import { badReply } from "./problems.ts";
+import { badReply, Problem } from "./problems.ts";
 
 /** Parsing drops unknown fields. */
 export function checkReply<Schema extends z.ZodType>(schema: Schema, reply: unknown): z.output<Schema> {
@@ -21,7 +21,13 @@ export function checked(node: string, api: NodeApi, require: (capability: string
     const call = api.operations[name as keyof typeof nodeOperations] as (input: unknown, actor: Actor) => unknown;
     const checkedCall = async (input: unknown, actor: Actor): Promise<unknown> => {
       await require(name);
-      const reply = await call(input, actor);
+      let reply;
+      try {
+        reply = await call(input, actor);
+      } catch (error) {
+        if (!(error instanceof Problem && error.code === "node_unreachable")) throw error;
+        throw new ApiError(error.status, error.code, `Nothing was done on ${node}. ${error.message}`);
+      }
       if (output === Session) return named(checkReply(Session, reply));
       if (output === SessionList) return { sessions: checkReply(SessionList, reply).sessions.map(named) };
       return output === "image" ? reply : checkReply(output, reply);

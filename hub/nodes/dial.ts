@@ -49,7 +49,9 @@ export async function dial(url: string, proxyUrl: string | null, signal: AbortSi
     if (!proxy) await once(socket, "connect", { signal });
     else {
       await tunnel(socket, proxy, target, signal).catch((error: NodeJS.ErrnoException) => {
-        throw proxyFailed(proxy, url, signal.aborted ? "no answer" : (error.code ?? messageOf(error)));
+        const cause = error.code?.startsWith("HPE_") ? "it is no HTTP proxy; try socks5://" : error.code;
+        const how = signal.aborted ? "no answer" : (cause ?? messageOf(error));
+        throw proxyFailed(proxy, url, how);
       });
     }
     if (target.protocol === "http:") return socket;

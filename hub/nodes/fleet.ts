@@ -80,7 +80,8 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
   }
 
   member(name: string): Member {
-    const member = this.#members.get(name.normalize());
+    const wanted = name.trim().normalize().toLowerCase();
+    const member = this.#members.get(name) ?? [...this.#members].find(([known]) => known.toLowerCase() === wanted)?.[1];
     if (!member) throw new ApiError(404, "no_node", `There is no node ${name}. \`tmuster nodes\` lists them.`);
     return member;
   }

@@ -170,7 +170,7 @@ export class Line extends Agent {
           `The node does not answer to the name ${new URL(url).hostname}.`,
           "Start it with --advertise and this address.",
         );
-      const hub = error instanceof ApiError && error.code === "unauthorized";
+      const hub = error instanceof ApiError && error.code === "unauthorized" && /^Sign in/.test(error.message);
       throw notANode(url, hub ? "it is a hub" : `it gives no proof of identity (status ${status})`);
     }
     if (!identity) throw this.identity ? wrongNode(url) : notANode(url, "its proof of identity is false");

@@ -87,7 +87,7 @@ export class Member extends EventEmitter<{ state: []; beat: []; lost: [] }> {
       throw new ApiError(
         503,
         "node_unreachable",
-        `${name} is ${state}, so nothing was done. ${problem?.cause ?? ""}`.trim(),
+        [`${name} is ${state}, so nothing was done.`, problem?.cause, problem?.remedy].join(" ").trim(),
       );
     if (!this.#capabilities.includes(capability))
       throw new ApiError(

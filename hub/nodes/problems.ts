@@ -27,6 +27,13 @@ export function unreachable(url: string, cause: unknown): Problem {
       `The name ${hostname} is not known.`,
       "Check its spelling, and that the hub is on the same network or tailnet.",
     );
+  if (code === "ERR_SSL_WRONG_VERSION_NUMBER")
+    return problem(`${host} does not speak HTTPS.`, "Use http:// in its address.");
+  if (/CERT|SELF_SIGNED|SIGNATURE/.test(code))
+    return problem(
+      `The certificate of ${host} is not trusted (${code}).`,
+      "Give the hub its issuer in NODE_EXTRA_CA_CERTS.",
+    );
   const how = code === "ABORT_ERR" || code === "ETIMEDOUT" ? "does not answer" : `cannot be reached (${code})`;
   return problem(`${host} ${how}.`, "Check that the machine is awake, and on the same network or tailnet as the hub.");
 }
@@ -70,7 +77,7 @@ export const refused = (paired: boolean): Problem =>
     502,
     "node_refused",
     paired ? "The node has revoked this hub's credential." : "The node says that the token is wrong.",
-    paired ? PAIR_AGAIN : `Give its TMUSTER_NODE_TOKEN. Or: ${PAIR_AGAIN}`,
+    paired ? PAIR_AGAIN : "Give its present token (in the CLI, with --token-env), or a pairing code.",
   );
 
 export const badReply = (how: string): Problem =>

@@ -18,6 +18,8 @@ import { call, remoteNode } from "./remote.ts";
 
 const MAX_NODES = 200;
 
+const NOT_THERE = /^(node_unreachable|wrong_node|not_a_node|foreign_host)$/;
+
 type Entry = Required<Whereabouts> & { name: string };
 
 const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
@@ -42,6 +44,7 @@ export class Roster {
     if (!meeting.code && !meeting.token) throw invalid("A url needs the node's token. Or give a pairing code.");
     if (this.#entries().length >= MAX_NODES)
       throw new ApiError(409, "too_many", `A hub holds up to ${MAX_NODES} nodes.`);
+    if (meeting.code) this.#refuseTwin(readCode(meeting.code).identity, undefined);
     if (name) this.#refuseTakenName(name);
     const { to, machine } = await this.#meet(meeting, undefined);
     const entry = { ...to, name: name ?? this.#freeName(machine.hostname) };
@@ -52,10 +55,15 @@ export class Roster {
   /** With a code or a token it may be another machine. An address alone must lead to the same one. */
   async edit(name: string, meeting: Meeting): Promise<NodeInfo> {
     const before = this.#entry(name);
-    const { to } = await this.#meet(meeting, before);
+    // The known address may be a tunnel, of which the code knows nothing. A failure there spends no code.
+    const { to } = await this.#meet({ ...meeting, url: meeting.url || before.url }, before).catch((error: ApiError) => {
+      if (meeting.url || !meeting.code || !NOT_THERE.test(error.code)) throw error;
+      return this.#meet(meeting, before);
+    });
     // It may have been forgotten meanwhile.
     this.#entry(name);
     const info = await this.#keep({ ...to, name: before.name }, "node changed");
+    this.#erase();
     // The new pairing takes the place of the old, which may be revoked already.
     if (before.access === "paired" && to.identity === before.identity && to.credential !== before.credential)
       await briefly({ ...to, credential: before.credential }, (line) => call(line, doorOperations.unpair, {})).catch(
@@ -92,6 +100,7 @@ export class Roster {
   forget(name: string): void {
     const entry = this.#entry(name);
     this.db.prepare("DELETE FROM nodes WHERE name = ?").run(entry.name);
+    this.#erase();
     this.fleet.remove(entry.name);
     this.archive.log.info({ node: entry.name }, "node forgotten");
   }
@@ -139,6 +148,11 @@ export class Roster {
     return this.fleet.add(name, { access, url, proxy, api: remoteNode(line), hangUp: () => line.hangUp() });
   }
 
+  /** A deleted credential would stay in the write-ahead log. */
+  #erase(): void {
+    this.db.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
   #entries(): Entry[] {
     return this.db.prepare<[], Entry>("SELECT * FROM nodes ORDER BY name").all();
   }
@@ -156,17 +170,22 @@ export class Roster {
       throw new ApiError(
         409,
         "known_node",
-        `That node is in the fleet already, as ${twin.name}. If it is another machine, its state folder is a copy: delete that there.`,
+        `That node is in the fleet already, as ${twin.name}. Pair it again there, or with \`tmuster nodes edit ${twin.name}\`. A cloned machine needs a state folder of its own.`,
       );
   }
 
-  /** Two names that differ only in case would share a log file on a Mac. */
+  /** As with host names, case does not count. */
   #isTaken(name: string): boolean {
     return this.#entries().some((one) => one.name.toLowerCase() === name.toLowerCase());
   }
 
   #refuseTakenName(name: string): void {
-    if (this.#isTaken(name)) throw new ApiError(409, "name_taken", `There is already a node named ${name}.`);
+    if (this.#isTaken(name))
+      throw new ApiError(
+        409,
+        "name_taken",
+        `There is already a node named ${name}. Choose another name, or pair that one again.`,
+      );
   }
 
   #freeName(host: string): string {

@@ -15,7 +15,11 @@ export function isWithheld(name: string): boolean {
 }
 
 export function launchEnvironment(env: Environment): Environment {
-  const kept = Object.entries(env).filter(
+  // npm also sets these for its scripts.
+  const byNpm: Environment = env.npm_lifecycle_event
+    ? { COLOR: undefined, NODE: undefined, ...(env.EDITOR === "vi" && { EDITOR: undefined }) }
+    : {};
+  const kept = Object.entries({ ...env, ...byNpm }).filter(
     ([name, value]) => value !== undefined && !isWithheld(name) && !TERMINAL.test(name),
   );
   return Object.fromEntries(kept);

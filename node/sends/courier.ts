@@ -204,7 +204,7 @@ export class Courier {
     this.store.set(send, state, reason, sentAt);
     if (state !== "queued" && state !== "sending")
       this.log[state === "delivered" ? "info" : "warn"](
-        { id: send.session, send: send.id, reason },
+        { session: this.registry.nameOf(send.session), id: send.session, send: send.id, reason },
         `message ${state}`,
       );
     this.registry.touch({ id: send.session });

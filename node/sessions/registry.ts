@@ -90,6 +90,10 @@ export class Registry extends EventEmitter<{
     return session;
   }
 
+  nameOf(id: string): string | undefined {
+    return this.#published.get(id)?.session.name;
+  }
+
   /** All the panes of the same tmux session, this one included. */
   neighbours(watch: PaneWatch): PaneWatch[] {
     return this.#groups.get(watch.pane.sessionId) ?? [];

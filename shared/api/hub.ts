@@ -83,7 +83,14 @@ const Seq = z.coerce.number<number>().int().min(0).optional();
 
 const LogQuery = z.object({
   source: typed(100).describe("`hub`, or a node's name."),
-  level: z.string().trim().toLowerCase().pipe(Level).default("info").describe("The lowest to give."),
+  level: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .overwrite((word) => word.replace(/^warning$/, "warn"))
+    .pipe(Level)
+    .default("info")
+    .describe("The lowest to give."),
   text: typed(500).describe("Words that a record must all hold, in any case."),
   limit: count(MAX_PAGE_ENTRIES).default(PAGE_ENTRIES),
   after: Seq.describe("Gives the records that follow this `seq`, in place of the newest."),

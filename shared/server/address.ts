@@ -21,11 +21,17 @@ function parse(typed: string, schemes: RegExp, refusal: string): { url: URL; tex
 }
 
 /** `devbox`, `devbox:8081` and `http://devbox:8081/` are the same. The result has no slash at its end. */
-export function nodeAddress(typed: string): string {
+export function nodeAddress(typed: string, usualPort = NODE_PORT): string {
   const { url, text } = parse(typed, /^https?:$/, "That is not a node's address, such as devbox or devbox:8081.");
+  if (/^(0\.0\.0\.0|\[::\])$/.test(url.hostname))
+    throw new ApiError(
+      400,
+      "bad_address",
+      `${url.hostname} is for --host. A hub needs one of the machine's own addresses.`,
+    );
   if (url.username || url.password)
     throw new ApiError(400, "bad_address", "A node's address holds no name or password. Give the token by itself.");
-  if (url.protocol === "http:" && !url.port && !/:0*80(\/|$)/.test(text)) url.port = `${NODE_PORT}`;
+  if (url.protocol === "http:" && !url.port && !/:0*80(\/|$)/.test(text)) url.port = `${usualPort}`;
   // Port 80 is spelled out, or a second reading would take it for none.
   const port = url.protocol === "http:" && !url.port ? ":80" : "";
   return `${url.origin}${port}${url.pathname.replace(/\/+$/, "")}`;

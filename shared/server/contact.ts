@@ -6,6 +6,8 @@ export type Role = "hub" | "node";
 
 export interface Contact {
   url: string;
+  /** What a node was told to listen on. */
+  host?: string;
   /** Good for one run, so it is worth nothing to whatever takes the port after a crash. */
   token: string;
   pid: number;

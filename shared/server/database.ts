@@ -15,6 +15,8 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     db.pragma("journal_mode = WAL");
     // With WAL, a commit survives the process being killed, and does not wait for the disk.
     db.pragma("synchronous = NORMAL");
+    // Deleted rows have held credentials and messages.
+    db.pragma("secure_delete = ON");
     db.transaction(() => {
       const version = db.pragma("user_version", { simple: true }) as number;
       if (version > migrations.length) throw new Error("it was written by a newer tmuster");

@@ -12,7 +12,7 @@ test("a code reads back the same, wherever a line breaks in it", () => {
     fc.property(pairings, fc.nat(), (pairing, at) => {
       const code = writeCode(pairing);
       const cut = at % code.length;
-      expect(readCode(` ${code.slice(0, cut)}\r\n  ${code.slice(cut)}\n`)).toEqual(pairing);
+      expect(readCode(` ${code.slice(0, cut)}\r\n  ${code.slice(cut)}\n\nOr open this`)).toEqual(pairing);
     }),
     { seed: 1 },
   );

@@ -28,14 +28,24 @@ export function writeCode({ identity, secret, url }: Pairing): string {
   return PREFIX + Buffer.concat([digest(body, CHECK_BYTES), body]).toString("base64url");
 }
 
-/** Takes the code or its link, also in quotes or broken over lines. */
-export function readCode(typed: string): Pairing {
-  const text = /tmuster1(?::|%3A)([\w-]*)/i.exec(typed.replace(/\s+/g, ""))?.[1];
-  if (text === undefined)
-    throw new ApiError(400, "bad_code", `A pairing code starts with ${PREFIX} and comes from \`tmuster node --pair\`.`);
+function checked(text: string): Buffer | undefined {
   const bytes = fromText(text);
   const body = bytes.subarray(CHECK_BYTES);
-  if (bytes.toString("base64url") !== text || !digest(body, CHECK_BYTES).equals(bytes.subarray(0, CHECK_BYTES)))
+  const whole =
+    bytes.toString("base64url") === text && digest(body, CHECK_BYTES).equals(bytes.subarray(0, CHECK_BYTES));
+  return whole ? body : undefined;
+}
+
+/** Takes the code or its link, also among other text or broken over lines. */
+export function readCode(typed: string): Pairing {
+  const words = /tmuster1(?::|%3A)([\w\s-]*)/i
+    .exec(typed.replace(new RegExp([...PREFIX].join("\\s*")), PREFIX))?.[1]
+    ?.split(/\s+/);
+  if (!words)
+    throw new ApiError(400, "bad_code", `A pairing code starts with ${PREFIX} and comes from \`tmuster node --pair\`.`);
+  // Only the check tells where a code ends that has more text after it.
+  const body = words.map((_, last) => checked(words.slice(0, last + 1).join(""))).find(Boolean);
+  if (!body)
     throw new ApiError(400, "bad_code", "That pairing code is mistyped or cut short. Copy its whole line again.");
   const end = IDENTITY_BYTES + PAIRING_SECRET_BYTES;
   return {

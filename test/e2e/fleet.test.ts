@@ -82,11 +82,15 @@ test("a used or mistyped code, a wrong token and an address that is no node each
 
   await add({ code: ` "http://hub/#/pair/${code.slice(0, 40)}\r\n${code.slice(40)}"\n` });
   await expect(add({ name: "twin", url: machine.url, token: machine.token })).rejects.toThrow("already, as devbox");
-  await world.hub.forgetNode({ name: "devbox" });
+  await world.hub.forgetNode({ name: "DevBox" });
   await expect(add({ code })).rejects.toEqual(refusal(410, "code_used"));
   const byToken = ["nodes", "add", "devbox", "--url", machine.url.slice(7)];
   expect((await world.cli(byToken, { env: { TMUSTER_NODE_TOKEN: machine.token } })).code).toBe(0);
   await expect(world.hub.revokeNode({ name: "devbox" })).rejects.toEqual(refusal(409, "not_paired"));
+  const tunnelled = await world.hub.editNode({ name: "devbox", code: await machine.code("--advertise", other) });
+  expect(tunnelled).toMatchObject({ access: "paired", url: machine.url });
+  expect(filesOf(world.env.TMUSTER_STATE_DIR!)).not.toContain(machine.token);
+  expect((await machine.cli(["node", "--pair", "--host", "::1"])).stderr).toContain("already runs");
 });
 
 test("an offline node's sessions stay, stale, through a restart of the hub, and nothing runs elsewhere", async () => {
@@ -97,6 +101,10 @@ test("an offline node's sessions stay, stale, through a restart of the hub, and 
   await world.stopHub("SIGKILL");
   await world.startHub();
   await world.nodeIs("devbox", ({ problem }) => problem?.cause.startsWith("Nothing listens"));
+  expect((await world.cli(["logs", "--node", "DEVBOX", "--level", "warning", "node=devbox"])).stdout).toContain(
+    "disconnected",
+  );
+  expect(await world.cli(["restore"])).toMatchObject({ code: 1, stderr: expect.stringContaining("devbox") });
   expect((await world.cli(["ls"])).stdout).toMatch(/kept +devbox +shell +stale/);
   await expect(devbox.send({ s: "kept", text: "echo astray" })).rejects.toEqual(refusal(503, "node_unreachable"));
   expect((await world.api.output({ s: "kept" })).output).not.toContain("astray");

@@ -87,7 +87,7 @@ test.each(["socks5", "http"] as const)(
     const node = await world.hub.addNode({ ...meeting, proxy: `${kind}://me:p%40ss@127.0.0.1:${port}` });
     expect(node).toMatchObject({ state: "connected", proxy: `${kind}://127.0.0.1:${port}` });
     await works();
-    expect(new Set(asked)).toEqual(new Set(["devbox.invalid:8081"]));
+    expect(new Set(asked)).toEqual(new Set([`devbox.invalid:${nodePort()}`]));
     expect((await world.hub.diagnoseNode({ name: "devbox" })).report).toMatch(
       /^(?![^]*(devbox\.invalid|p%40ss))[^]*State: connected/,
     );

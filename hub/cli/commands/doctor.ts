@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { loadChecks } from "../../../node/index.ts";
 import { Connection } from "../connection.ts";
 import { type Context, print } from "../print.ts";
+import { currentRun } from "../supervision/claim.ts";
 
 export async function doctor(context: Context): Promise<void> {
   const { settings } = context;
@@ -21,9 +22,15 @@ export async function doctor(context: Context): Promise<void> {
     const connection = new Connection(settings);
     return `${connection.url}, sessions: ${(await connection.hub.listFleet()).sessions.length}`;
   };
+  const run = currentRun(settings.stateFolder);
+  const node = run?.role === "node" ? run.serving : undefined;
   const checks = [
     ...(await checkMachine(settings.env, settings.tmuxSocket)),
-    ...(await Promise.all([check("State folder", state), check("Dashboard", dashboard), check("Hub", hub, "warn")])),
+    ...(await Promise.all([
+      check("State folder", state),
+      check("Dashboard", dashboard),
+      node ? check("Node", async () => node.url) : check("Hub", hub, "warn"),
+    ])),
   ];
   if (checks.some(({ state }) => state === "fail")) process.exitCode = 1;
   print(

@@ -1,4 +1,5 @@
 /** The commands that are run on a node's machine: `tmuster node` and `tmuster hubs`. */
+import type { Command } from "commander";
 import { loadServer } from "../../../node/index.ts";
 import { type Client, createClient } from "../../../shared/api/client.ts";
 import type { doorOperations } from "../../../shared/api/door.ts";
@@ -7,6 +8,7 @@ import { isLoopback } from "../../../shared/server/address.ts";
 import { readContact } from "../../../shared/server/contact.ts";
 import { transportTo } from "../connection.ts";
 import { type Context, print, table } from "../print.ts";
+import { currentRun } from "../supervision/claim.ts";
 import { type Background, runInBackground, type RunOptions, runUntilStopped } from "./run.ts";
 
 type Door = Client<typeof doorOperations>;
@@ -19,7 +21,7 @@ interface NodeOptions extends RunOptions {
 const PRIVATE_ONLY =
   "A node belongs on a LAN or a tailnet, never on the public internet: its token gives a shell, and travels in plain HTTP.";
 const LOOPBACK_ONLY =
-  "Only this machine can use that address. For a hub elsewhere, start the node with --host and its LAN or tailnet address (or 0.0.0.0), or give --advertise the address of a tunnel to it.";
+  "Only this machine can use that address. For a hub elsewhere, start the node with --host and its LAN or tailnet address (or 0.0.0.0), give --advertise the address of a tunnel to it, or run tailscale/expose-node.sh.";
 
 /** The node that runs from this state folder, if one does. */
 async function runningNode({ settings }: Context): Promise<Door | undefined> {
@@ -51,7 +53,18 @@ async function invite(
   return { facts: { code, link, advertised: url, expiresAt, notice }, words: words.join("\n\n") };
 }
 
-export async function node(context: Context, { pair, ...options }: NodeOptions): Promise<void> {
+/** A node that runs already gives a code, but keeps its address and the way it was started. */
+function refuseChanges({ settings }: Context, { host, port, detach }: RunOptions, command: Command): void {
+  const { url = "", host: bound } = readContact(settings.stateFolder, "node") ?? {};
+  const given = (name: string): boolean => command.getOptionValueSource(name) === "cli";
+  const moved = (given("host") && host !== bound) || (given("port") && port > 0 && !url.endsWith(`:${port}`));
+  if (moved || (detach && currentRun(settings.stateFolder)?.mode === "foreground"))
+    throw new Error(
+      `A node already runs at ${url}. To change --host, --port or --detach, first run \`tmuster node stop\`.`,
+    );
+}
+
+export async function node(context: Context, { pair, ...options }: NodeOptions, command: Command): Promise<void> {
   const { settings } = context;
   let started: { url: string; warning?: string } | undefined;
   let background: Background | undefined;
@@ -69,7 +82,7 @@ export async function node(context: Context, { pair, ...options }: NodeOptions):
       ));
     if (options.supervised) return;
     started = { url: running.url, warning: isLoopback(options.host) ? undefined : PRIVATE_ONLY };
-  }
+  } else refuseChanges(context, options, command);
   const door = pair && (await runningNode(context));
   const invitation = door ? await invite(context, door, options.advertise) : undefined;
   const words = [
@@ -92,9 +105,6 @@ export async function hubs(context: Context, { revoke }: { revoke?: string }): P
     new Date(createdAt).toLocaleString(),
     connected ? "connected" : "not connected",
   ]);
-  print(
-    context,
-    reply,
-    rows.length ? table([["ID", "HUB", "PAIRED", "STATE"], ...rows]) : "No hub is paired with this node.",
-  );
+  const list = rows.length ? table([["ID", "HUB", "PAIRED", "STATE"], ...rows]) : "No hub is paired with this node.";
+  print(context, reply, revoke ? `Revoked ${revoke}.\n${list}` : list);
 }

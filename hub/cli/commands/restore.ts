@@ -106,4 +106,6 @@ export async function restore(context: Context, targets: string[], options: Rest
   print(context, { outcomes, skipped }, "");
   const left = outcomes.filter(({ session }) => !session);
   if (left.length) throw new Error(`Not restored: ${left.map(titleOf).join(", ")}. Try again, or use --dismiss.`);
+  if (skipped.length && targets.length === 0)
+    throw new Error(`Not reached: ${skipped.map(({ node }) => node).join(", ")}. Start the node there, and try again.`);
 }

@@ -2,7 +2,7 @@
 import type { Role } from "../../../shared/server/contact.ts";
 import type { Log } from "../../../shared/server/log.ts";
 import type { Context } from "../print.ts";
-import { claim, currentRun } from "../supervision/claim.ts";
+import { claim, currentRun, exitWords } from "../supervision/claim.ts";
 import { STOP_SIGNALS } from "../supervision/supervisor.ts";
 
 export interface RunOptions {
@@ -42,6 +42,8 @@ export async function runUntilStopped<Running extends { url: string; log: Log; c
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   const running = await start();
   close = () => running.close();
+  const lastExit = supervised && currentRun(settings.stateFolder)?.lastExit;
+  if (lastExit) running.log.warn({ exit: exitWords(lastExit) }, `${role} restarted by its supervisor`);
   // The agents are in tmux and need nothing from us, so one failed job is no reason to drop every viewer.
   process.on("unhandledRejection", (err) => running.log.error({ err }, "a background job failed"));
   process.on("uncaughtExceptionMonitor", (err) => running.log.error({ err }, "crashed"));

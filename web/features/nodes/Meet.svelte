@@ -11,8 +11,6 @@
   import Field from "./Field.svelte";
   import { addressIn, isUnpaired } from "./pairing.ts";
 
-  const COMMAND = "tmuster node --pair";
-
   interface Props {
     /** The node to pair again. */
     node?: NodeInfo;
@@ -31,6 +29,8 @@
   const inCode = $derived(addressIn(form.code));
   // The remedy for a lost pairing prints a link, which cannot name the node that it is for.
   const node = $derived(named ?? fleet.nodes.find((each) => !byToken && each.url === inCode && isUnpaired(each)));
+
+  const command = $derived(node ? "npx tmuster node --pair" : "npm run node -- --host 0.0.0.0 --pair --detach");
 
   async function meet(): Promise<void> {
     const [name, url, proxy] = [form.name, form.url, form.proxy].map((text) => text.trim() || undefined);
@@ -54,8 +54,9 @@
       <p>You opened a pairing link. Go on only if you made it yourself, on a machine of your own.</p>
     {:else}
       <div class="labelled">
-        Run this on {node?.name ?? given?.name ?? "the other machine"}
-        <div class="command"><code>{COMMAND}</code><Copy text={COMMAND} label="Copy the command" /></div>
+        Run this in tmuster's folder on {node?.name ?? given?.name ?? "the other machine"}
+        <div class="command"><code>{command}</code><Copy text={command} label="Copy the command" /></div>
+        {#if !node}<p class="hint">A node belongs on a LAN or a tailnet, never on the public internet.</p>{/if}
       </div>
     {/if}
     <Field

@@ -40,7 +40,11 @@
   {#if fleet.sessions}
     {const texts = $derived([...stranded, ...outbox.messages.map(({ text }) => text), outbox.draft])}
     {const unsent = $derived(texts.join("\n\n").trim())}
-    <Blank icon={CircleOff} title="This session has ended" text="Its pane is no longer in tmux.">
+    <Blank
+      icon={CircleOff}
+      title="This session has ended"
+      text="Its pane is no longer in tmux, or its node has left the fleet."
+    >
       {#if unsent}
         <div class="unsent"><span class="line">Not sent: {unsent}</span><Copy text={unsent} /></div>
       {/if}
