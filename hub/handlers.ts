@@ -118,7 +118,7 @@ export function hubHandlers(parts: HubParts): Handlers<typeof hubOperations, { c
     diagnoseNode: async ({ name }) => ({ report: await diagnose(fleet.member(name).info, archive) }),
     tailnet: () => parts.peers.list(fleet.nodes()),
     readLogs: async (query) => ({ records: await archive.read(query) }),
-    listFleet: () => ({ sessions: fleet.sessions() }),
+    listFleet: () => fleet.list(),
     broadcast: (input, { c, caller }) => broadcast(fleet, input, actorOf(devices, caller, c)),
     listEvents: ({ after }) => ({ events: events.after(after) }),
   };

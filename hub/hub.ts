@@ -117,7 +117,7 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
   contact.url = listening.url;
   writeSecretFile(contactPath(stateFolder, "hub"), JSON.stringify(contact));
   // Of what happened while the hub was down, only what still waits is worth a push.
-  for (const session of fleet.sessions()) notifier.hear({ type: "session", session });
+  for (const session of fleet.list().sessions) notifier.hear({ type: "session", session });
   fleet.on("change", notifier.hear);
   log.info({ url: contact.url, version }, "hub started");
   const close = (): void => {

@@ -2,11 +2,14 @@
 import { type Command, Option } from "commander";
 import { type Define, whole } from "./define.ts";
 
-/** V8 would double its young generation while a server loads, and each burst of output then touches megabytes more. */
+/**
+ * V8 would double its young generation while a server loads, and each burst of output then touches megabytes more.
+ * Inlining costs each compiler thread scratch memory that is not given back, and a server that waits gains nothing by it.
+ */
 const lean =
   <Module>(load: () => Promise<Module>) =>
   async (): Promise<Module> => {
-    (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
+    (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1 --no-turbo-inlining");
     return load();
   };
 

@@ -34,11 +34,12 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
   readonly #sessions = new Map<string, Map<string, Session>>();
   readonly #followers = new Set<Channel>();
   readonly #watchers = new Set<Channel>();
+  #list: { sessions: Session[] } | undefined;
   #vitals: NodeJS.Timeout | undefined;
 
   readonly follow = listening(this.#followers, () => ({
     type: "snapshot",
-    sessions: this.sessions(),
+    ...this.list(),
     nodes: this.nodes(),
   }));
   readonly watchNodes = listening(this.#watchers, () => ({ type: "nodes", nodes: this.nodes() }));
@@ -94,8 +95,9 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
     return [...this.#members.values()].map(({ info }) => info);
   }
 
-  sessions(): Session[] {
-    return [...this.#sessions.values()].flatMap((sessions) => [...sessions.values()]);
+  /** The same object until a session changes. */
+  list(): { sessions: Session[] } {
+    return (this.#list ??= { sessions: [...this.#sessions.values()].flatMap((sessions) => [...sessions.values()]) });
   }
 
   close(): void {
@@ -158,6 +160,7 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
   #apply(node: string, change: Change): void {
     if (change.type === "session") this.#sessions.get(node)?.set(change.session.id, change.session);
     else this.#sessions.get(node)?.delete(change.id);
+    this.#list = undefined;
     tell(this.#followers, change);
     this.emit("change", change);
   }

@@ -34,15 +34,23 @@ async function readBody({ env: { incoming } }: Exchange): Promise<object> {
   throw new ApiError(400, "bad_json", "The request's body must be a JSON object.");
 }
 
-async function reply(c: Exchange, operation: Operation, output: unknown): Promise<Response> {
+/** A handler that gives the very same object again says that nothing in it has changed. */
+const gzipped = new WeakMap<object, Buffer<ArrayBuffer>>();
+
+async function reply(c: Exchange, operation: Operation, output: object): Promise<Response> {
   if (operation.output === "image") {
     const { type, bytes } = output as Image;
     return c.body(bytes as Uint8Array<ArrayBuffer>, 200, { "content-type": type });
   }
-  const json = JSON.stringify(output);
   const headers = { "content-type": "application/json" };
-  if (json.length < GZIP_BYTES || !c.req.header("accept-encoding")?.includes("gzip")) return c.body(json, 200, headers);
-  return c.body(await promisify(gzip)(json, { level: 1 }), 200, { ...headers, "content-encoding": "gzip" });
+  const takesGzip = c.req.header("accept-encoding")?.includes("gzip");
+  let packed = takesGzip ? gzipped.get(output) : undefined;
+  if (!packed) {
+    const json = JSON.stringify(output);
+    if (json.length < GZIP_BYTES || !takesGzip) return c.body(json, 200, headers);
+    gzipped.set(output, (packed = await promisify(gzip)(json, { level: 1 })));
+  }
+  return c.body(packed, 200, { ...headers, "content-encoding": "gzip" });
 }
 
 /** `enter` checks the caller before anything else is read, and gives the handlers and their context. */
@@ -56,7 +64,7 @@ export function mount<T extends Operations, C>(
       const { handlers, context } = enter(c, operation.scope);
       const rest = operation.method === "POST" ? await readBody(c) : c.req.query();
       const input = parseInput(operation.input, { ...rest, ...c.req.param() });
-      const handler = handlers[name] as (input: unknown, context: C) => unknown;
+      const handler = handlers[name] as (input: unknown, context: C) => object | Promise<object>;
       return reply(c, operation, await handler(input, context));
     });
   }
