@@ -89,7 +89,8 @@ test("a detached node fails with its own cause, pairs, and keeps its state folde
   process.kill(supervisor, "SIGSTOP");
   process.kill(pid, "SIGKILL");
   await until(async () => !(await alive(pid)));
-  await takePort(port);
+  // Its other threads hold the port for a moment longer.
+  await until(() => takePort(port));
   process.kill(supervisor, "SIGCONT");
   await until(async () => (await json("node status")).lastExit?.cause?.includes("is taken"));
   for (const line of ["hub --port 0", "node --detach --port 0"])
