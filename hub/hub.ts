@@ -65,7 +65,7 @@ export async function startHub(settings: HubSettings): Promise<Hub> {
       "Beyond loopback the auth token must be 24 or more random characters. Unset TMUSTER_AUTH_TOKEN to have one made.",
     );
   }
-  const contact: Contact = { url: "", token: newSecret(), pid: process.pid };
+  const contact: Contact = { url: "", token: newSecret() };
   const archive = await Archive.open(join(stateFolder, "logs"));
   const { log, secrets } = archive;
   secrets.add(token).add(contact.token);

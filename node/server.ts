@@ -112,10 +112,7 @@ export async function serveNode(settings: ServerSettings): Promise<{ url: string
     throw error;
   });
   const { url } = listening;
-  writeSecretFile(
-    contactPath(stateFolder, "node"),
-    JSON.stringify({ url, host, token: runToken, pid: process.pid } satisfies Contact),
-  );
+  writeSecretFile(contactPath(stateFolder, "node"), JSON.stringify({ url, host, token: runToken } satisfies Contact));
   log.info({ url, version }, "node started");
   return {
     url,

@@ -59,11 +59,7 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
       take: (frame, live) => this.#take(name, frame, live),
     });
     this.#members.set(name, member);
-    const known = this.#sessions.get(name)?.values() ?? this.events.sessionsOf(name);
-    this.#show(
-      name,
-      [...known].map((session) => ({ ...session, stale: true })),
-    );
+    this.#showStale(name);
     member.on("lost", () => this.#tellNodes());
     member.on("state", () => this.#changed(member)).on("beat", () => this.#tellVitals());
     this.#tellNodes();
@@ -108,10 +104,7 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
     if (state === "connected") this.archive.log.info({ node: name, version: machine?.version }, "node connected");
     else {
       if (problem) this.archive.log.warn({ node: name, cause: problem.cause }, "node disconnected");
-      this.#show(
-        name,
-        [...(this.#sessions.get(name)?.values() ?? [])].map((session) => ({ ...session, stale: true })),
-      );
+      this.#showStale(name);
     }
     this.#tellNodes();
   }
@@ -155,6 +148,15 @@ export class Fleet extends EventEmitter<{ change: [Change] }> {
   #show(node: string, sessions: Session[]): void {
     if (!this.#sessions.has(node)) this.#sessions.set(node, new Map());
     for (const change of this.#differences(node, sessions)) this.#apply(node, change);
+  }
+
+  /** As they last stood: in this run, or else in an earlier one. */
+  #showStale(node: string): void {
+    const known = this.#sessions.get(node)?.values() ?? this.events.sessionsOf(node);
+    this.#show(
+      node,
+      [...known].map((session) => ({ ...session, stale: true })),
+    );
   }
 
   #apply(node: string, change: Change): void {

@@ -1,12 +1,13 @@
 /** The nodes that the user has added: meeting one, changing its address, pairing again, revoking and forgetting. */
 import { hostname } from "node:os";
 import { doorOperations } from "../../shared/api/door.ts";
-import { ApiError } from "../../shared/api/error.ts";
+import { ApiError, invalid } from "../../shared/api/error.ts";
 import type { Meeting } from "../../shared/api/hub.ts";
 import { nodeOperations } from "../../shared/api/node.ts";
 import { Machine, type NodeInfo, NodeName } from "../../shared/model/node.ts";
 import { nodeAddress, proxyAddress } from "../../shared/server/address.ts";
 import type { Database } from "../../shared/server/database.ts";
+import { firstFree } from "../../shared/server/names.ts";
 import { readCode } from "../../shared/server/pairing.ts";
 import type { Archive } from "../logs/archive.ts";
 import { checkReply } from "./checked.ts";
@@ -21,8 +22,6 @@ const MAX_NODES = 200;
 const NOT_THERE = /^(node_unreachable|wrong_node|not_a_node|foreign_host)$/;
 
 type Entry = Required<Whereabouts> & { name: string };
-
-const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
 
 async function briefly<T>(to: Whereabouts, job: (line: Line) => Promise<T>): Promise<T> {
   const line = new Line(to);
@@ -190,8 +189,6 @@ export class Roster {
 
   #freeName(host: string): string {
     const stem = NodeName.safeParse(host.split(".")[0]?.slice(0, 36)).data ?? "node";
-    let name = stem;
-    for (let number = 2; this.#isTaken(name); number++) name = `${stem}-${number}`;
-    return name;
+    return firstFree(stem, (name) => this.#isTaken(name));
   }
 }

@@ -1,10 +1,11 @@
 /** The one launch: new sessions, and exited or lost ones started again. */
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError } from "../../shared/api/error.ts";
+import { ApiError, invalid } from "../../shared/api/error.ts";
 import { type Launch, Name, type Preset } from "../../shared/model/launch.ts";
 import { NAME_CHARS } from "../../shared/model/limits.ts";
 import type { Agent } from "../../shared/model/session.ts";
+import { firstFree } from "../../shared/server/names.ts";
 import type { Environment } from "../../shared/server/programs.ts";
 import { serial } from "../../shared/server/serial.ts";
 import type { Adapter, LaunchOptions } from "../agents/adapter.ts";
@@ -26,8 +27,6 @@ type Request = Omit<Launch, "prompt"> & LaunchOptions;
 const DYING_MS = 3000;
 
 const STARTING_MS = 20_000;
-
-const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
 
 function checkOptions(adapter: Adapter | undefined, options: LaunchOptions): void {
   const [given] = Object.entries(options).find(([, value]) => value) ?? [];
@@ -217,9 +216,7 @@ export class Launcher {
   #freeName(wish: string, suffix = ""): string {
     const stem = Name.safeParse(wish.slice(0, NAME_CHARS - 4 - suffix.length) + suffix).data ?? "session";
     const taken = new Set(this.registry.list().map(({ name }) => name));
-    let name = stem;
-    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
-    return name;
+    return firstFree(stem, (name) => taken.has(name));
   }
 
   async #plan(cwd: string, agent: Agent, options: LaunchOptions, command?: string): Promise<Start> {

@@ -1,4 +1,5 @@
 /** Opens, restarts, renames and closes panes. */
+import { firstFree } from "../../shared/server/names.ts";
 import type { Environment } from "../../shared/server/programs.ts";
 import { randomTag } from "./plumbing.ts";
 import { type Command, literal } from "./protocol.ts";
@@ -32,9 +33,7 @@ function remainOnExit(target: string, start: Start): Command[] {
 /** The nearest name that tmux stores unchanged, and that is not taken. */
 export function tmuxNameFor(name: string, taken: ReadonlySet<string>): string {
   const stem = name.replace(/[.:$#\\]/g, "_");
-  let free = stem;
-  for (let number = 2; taken.has(free); number++) free = `${stem}-${number}`;
-  return free;
+  return firstFree(stem, (free) => taken.has(free));
 }
 
 /** Opens a tmux session of one pane. */

@@ -14,6 +14,8 @@ export class ApiError extends Error {
   }
 }
 
+export const invalid = (message: string): ApiError => new ApiError(400, "invalid", message);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -10,7 +10,6 @@ export interface Contact {
   host?: string;
   /** Good for one run, so it is worth nothing to whatever takes the port after a crash. */
   token: string;
-  pid: number;
 }
 
 export function contactPath(stateFolder: string, role: Role): string {

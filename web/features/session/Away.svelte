@@ -8,19 +8,8 @@
 </script>
 
 {#if node && node.state !== "connected"}
-  <div role="status">
+  <div class="callout" role="status">
     <h2>Stale: {name} is {node.state}</h2>
     <Trouble {node}><a class="button quiet" href="#/nodes">Show the nodes</a></Trouble>
   </div>
 {/if}
-
-<style>
-  div {
-    display: grid;
-    gap: 4px;
-    padding: 12px 14px 14px;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    background: var(--inset);
-  }
-</style>

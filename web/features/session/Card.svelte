@@ -11,21 +11,13 @@
   const { title, problem, children }: Props = $props();
 </script>
 
-<div class="card" role="group" aria-label={title}>
+<div class="callout" role="group" aria-label={title}>
   <h2><Mark tone="ended" />{title}</h2>
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   <div class="actions">{@render children()}</div>
 </div>
 
 <style>
-  .card {
-    display: grid;
-    gap: 4px;
-    padding: 12px 14px 14px;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    background: var(--inset);
-  }
   h2 {
     display: flex;
     align-items: center;
